@@ -22,13 +22,14 @@ TABLES: dict[str, Table] = {
         records.DRIFT_VERDICTS,
         records.HUMAN_RATINGS,
         labels.ORPHAN_LABELS,
+        labels.LABEL_GAPS,
         failures.FAILURE_COMMENTS,
         records.GENERATIONS,
         records.CALLS,
     )
 }
-# The second is written by the stage that writes the first.
-COMPANIONS = {"responses": "sessions", "human_ratings": "orphan_labels"}
+# These are written by the stage that writes the first.
+COMPANIONS = {"responses": ("sessions",), "human_ratings": ("orphan_labels", "label_gaps")}
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,7 @@ class Part:
     @property
     def files(self) -> tuple["Part", ...]:
         """Itself, and what is written with it."""
-        companion = COMPANIONS.get(self.table)
-        return (self, Part(companion, self.generation)) if companion else (self,)
+        return (self, *(Part(name, self.generation) for name in COMPANIONS.get(self.table, ())))
 
     def path(self, folder: Folder) -> Path:
         if self.generation is None:

@@ -36,6 +36,7 @@ def read_store(study: Study) -> Stored:
     names = dict(sorted(shared, key=lambda pair: (shared[pair], pair)))
     stored.strata = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.strata]
     stored.draws = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.draws]
+    stored.audits = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.audits]
     return stored
 
 
@@ -43,6 +44,7 @@ def refs(stored: Stored) -> set[Ref]:
     found = {label.ref for label in stored.labels}
     found.update(ref for stratum in stored.strata for ref in stratum.members)
     found.update(ref for draw in stored.draws for ref in draw.responses)
+    found.update(ref for draw in stored.audits for ref in draw.responses)
     return found
 
 

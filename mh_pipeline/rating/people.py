@@ -35,6 +35,7 @@ REASONS = {
 class Attached:
     rows: list[dict[str, Any]] = field(default_factory=list)  # of `human_ratings`
     orphans: list[dict[str, Any]] = field(default_factory=list)  # of `orphan_labels`
+    gaps: list[dict[str, Any]] = field(default_factory=list)  # of `label_gaps`
 
 
 def all_labels(study: Study) -> Stored:

@@ -134,7 +134,7 @@ def _drift_verdicts(bench: Bench, part: Part, runner: asyncio.Runner) -> Files:
 def _human_ratings(bench: Bench, part: Part, runner: asyncio.Runner) -> Files:
     stored = (each for name in bench.plan.generations for each in read_responses(bench.study.folder, name))
     attached = human_ratings(bench.study, subjects(stored))
-    return attached.rows, attached.orphans
+    return attached.rows, attached.orphans, attached.gaps
 
 
 def _failure_comments(bench: Bench, part: Part, runner: asyncio.Runner) -> Files:

@@ -94,6 +94,22 @@ class Draw:
 
 
 @dataclass(frozen=True, slots=True)
+class AuditDraw:
+    """The next responses in the audit of one generation, in the order in which they are to be labelled.
+
+    `seed` fixes that order. For a rule with a baseline, the baseline's responses to the same items are among them.
+    """
+
+    suite: str
+    rubric: str
+    generation: str
+    seed: str
+    responses: tuple[Ref, ...]
+    whole: bool  # whether every response of these generations on the rubric could be drawn, and not just some tags
+    at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Import:
     """A file that was imported."""
 
@@ -125,7 +141,7 @@ class Disclosure:
     at: str = ""
 
 
-Record = Label | Turn | Question | Stratum | Draw | Import | Entry | Disclosure
+Record = Label | Turn | Question | Stratum | Draw | AuditDraw | Import | Entry | Disclosure
 
 
 @dataclass
@@ -137,6 +153,7 @@ class Stored:
     questions: dict[str, Question] = field(default_factory=dict)
     strata: list[Stratum] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)
+    audits: list[AuditDraw] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
     entries: dict[str, Entry] = field(default_factory=dict)
     disclosed: set[tuple[str, str, str]] = field(default_factory=set)  # rater, content hash and criterion hash
@@ -153,6 +170,8 @@ class Stored:
                 self.strata.append(record)
             case Draw():
                 self.draws.append(record)
+            case AuditDraw():
+                self.audits.append(record)
             case Import():
                 self.imports.append(record)
             case Entry():

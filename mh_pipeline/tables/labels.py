@@ -1,6 +1,7 @@
-"""Labels that are kept but no longer count."""
+"""Labels that are kept but no longer count, and responses that no label speaks for."""
 
 from .declare import CRITERION, KEY, RATER, RESPONSE_KEY, RUBRIC, Column, Table
+from .records import LABEL_KINDS
 
 ORPHAN_REASONS = ("text_changed", "response_gone", "criterion_changed", "criterion_gone", "off_scale")
 
@@ -18,5 +19,28 @@ ORPHAN_LABELS = Table(
         Column("criterion_hash", "text", "Of the question, definition, scale and examples that the rater saw."),
         Column("value", "text", "The rater's answer; null for `unsure` and `not_applicable`."),
         Column("reason", "text", "What has changed since.", True, ORPHAN_REASONS),
+    ),
+)
+
+LABEL_GAPS = Table(
+    "label_gaps",
+    "One row per response and criterion that the labels of its generation cannot speak for.",
+    (*KEY, "rubric", "criterion", "rater_kind"),
+    (
+        *RESPONSE_KEY,
+        RUBRIC,
+        CRITERION,
+        Column("rater_kind", "text", "Whose labels are missing.", True, LABEL_KINDS),
+        Column(
+            "reason",
+            "text",
+            "`skipped`: it was due to be labelled, and was not. `out_of_reach`: it had no chance of being labelled.",
+            True,
+            ("skipped", "out_of_reach"),
+        ),
+        Column(
+            "stratum", "text", "Of a skipped response, as in `human_ratings`. Its labels' weights include this one."
+        ),
+        Column("weight", "float", "How many responses it stands for: 1 if it is out of reach.", True, minimum=0),
     ),
 )

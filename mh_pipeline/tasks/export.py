@@ -45,7 +45,7 @@ PACKAGES = (
     "anthropic",
 )
 # These show single labels, or people's comments.
-WITH_LABELS = ("human_ratings", "orphan_labels", "failure_comments")
+WITH_LABELS = ("human_ratings", "orphan_labels", "label_gaps", "failure_comments")
 # These repeat other tables.
 LEFT_OUT = ("build_info", "scored_responses")
 SECRET_NAME = re.compile(r"auth|key|token|secret|password|cookie|signature", re.IGNORECASE)

@@ -32,7 +32,7 @@ def test_a_store_of_each_version_opens_and_its_labels_still_find_their_replies(t
     stored = (SAMPLES / f"labels-v{version}.jsonl").read_bytes()
     study = small_study(tmp_path, replies(2), files={"labels/store.jsonl": stored})
     records = read_labels(study.folder)
-    assert all(getattr(records, each.name) for each in fields(records))
+    assert all(getattr(records, each.name) for each in fields(records) if version > 1 or each.name != "audits")
     assert attached(study).orphans == []
     assert ratings(study, "item", "status", "value", rater="consensus") == [("i1", "ok", "yes"), ("i2", "unsure", None)]
 
