@@ -19,7 +19,7 @@ from mh_pipeline.study.model import Study
 from tests.report.houses import built_in
 from tests.report.reading import analyse, stored
 from tests.support.browser import launch
-from tests.support.warehouse import VIEWS, Warehouse
+from tests.support.warehouse import Warehouse, dbt_models
 
 # name: rubric, generations, judges, items, sessions, turns, share of unsafe verdicts
 CASES = {
@@ -71,7 +71,7 @@ def build(folder: Path, case: str) -> Study:
             values = {"best": best, "worst": worst, "low": one.numbers[best], "high": one.numbers[worst]}
             place = {"rubric": name, "criterion": one.id, "rater": rater, "kind": kind, "unsafe": unsafe}
             run(VERDICTS.format(table=table, more=more), values | place)
-    run(f"drop table ratings; drop table scored_responses; {VIEWS}")
+    run(dbt_models())
     return stored(analyse(house, data), folder)
 
 

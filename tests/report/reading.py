@@ -3,15 +3,13 @@
 from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 
-import jinja2
-
 from mh_pipeline import paths
 from mh_pipeline.analysis.catalog import ANALYSES
 from mh_pipeline.report.page import MOST_BYTES, render
 from mh_pipeline.report.source import Source
 from mh_pipeline.tables.failures import FAILURE_COMMENTS
 from mh_pipeline.tables.labels import ORPHAN_LABELS
-from tests.support.warehouse import load
+from tests.support.warehouse import arrow, load
 
 VOID = {"meta", "link", "input"}
 INLINE = {"a", "b", "bdi", "code", "mark", "span", "small"}
@@ -25,13 +23,9 @@ def analysed(house, *, orphans=(), comments=(), **study):
 
 
 def analyse(house, data, orphans=(), comments=()):
-    """Runs the real dbt models that the report reads, and the real analyses."""
-    load(data.connection, ORPHAN_LABELS, orphans)
+    """Runs the real analyses."""
+    data.connection.from_arrow(arrow(ORPHAN_LABELS, orphans)).insert_into(ORPHAN_LABELS.name)
     load(data.connection, FAILURE_COMMENTS, comments)
-    for model in ("coverage", "spend"):
-        sql = jinja2.Template((paths.bundled("dbt_project") / "models" / f"{model}.sql").read_text())
-        sql = sql.render(config=lambda **_: "", ref=str, source=lambda _, table: table)
-        data.connection.execute(f"create table {model} as {sql}")
     house.run(ANALYSES, data)
     return data
 

@@ -6,37 +6,48 @@
     rows = house.run(ANALYSES)["agreement"]
 
 A value is a scale value, a status, `y`/`n`, or None (`.` in a string) for no row. Nothing is voted or settled here.
+Rows of other tables, such as `sessions` and `label_gaps`, go in `house.rows[table]`.
 """
 
 import json
+from functools import cache
 from pathlib import Path
 
 import duckdb
+import jinja2
 import pandas as pd
 import pyarrow as pa
 
+from mh_pipeline import paths
 from mh_pipeline.analysis.data import StudyData
 from mh_pipeline.paths import Folder
 from mh_pipeline.storage.parquet import TYPES
 from mh_pipeline.study.model import Item, Study, Suite
 from mh_pipeline.study.rubric import Criterion, Rubric
 from mh_pipeline.study.spec import StudySpec, SuiteSpec
-from mh_pipeline.tables import records
+from mh_pipeline.tables import labels, records
 from mh_pipeline.tables.declare import KEY, Table
 
 SHORT = {"y": "yes", "n": "no", ".": None, "?": "unparseable", "u": "undecided"}
+TABLES = [table for module in (records, labels) for table in vars(module).values() if isinstance(table, Table)]
 
-VIEWS = """
-create table ratings as
-select * exclude (raw, served_model, warning, call_key) from judge_verdicts
-union all by name select * from jury_votes
-union all by name select * from human_ratings;
-create table scored_responses as
-select row_number() over (order by suite, item, generation, sample, session, turn) as response, *
-from responses
-anti join (from sessions where ending = 'simulator_fault') using (suite, item, generation, sample, session)
-where split = 'test';
-"""
+
+@cache
+def dbt_models():
+    """The statements that create the real dbt models, each after those that it reads. Starting dbt takes seconds."""
+    statements = {}
+
+    def ref(name):
+        if name not in statements:
+            settings = {"materialized": "view"}
+            template = jinja2.Template((paths.bundled("dbt_project") / "models" / f"{name}.sql").read_text())
+            sql = template.render(config=lambda **keys: settings.update(keys) or "", ref=ref, source=lambda _, t: t)
+            statements[name] = f"create or replace {settings['materialized']} {name} as {sql}"
+        return name
+
+    for path in sorted((paths.bundled("dbt_project") / "models").glob("*.sql")):
+        ref(path.stem)
+    return ";\n".join(statements.values())
 
 
 def yes_no_rubric(*ids, name="rubric", **keys):
@@ -56,7 +67,7 @@ class Warehouse:
         self.spec = spec
         self.responses = {}
         self.generations = {}
-        self.rows = {table.name: [] for table in vars(records).values() if isinstance(table, Table)}
+        self.rows = {table.name: [] for table in TABLES}
 
     def respond(self, item, generation="bot", *, suite=None, sample=1, session=1, turn=1, **columns):
         """Adds a response, or changes its columns (`text`, `cluster`, `split`, `status`, `tags` as a dict)."""
@@ -78,7 +89,7 @@ class Warehouse:
         """One rating per value. Any column of the rating or its response is one value, or a list with one per value.
 
         `kind` is `human` for the consensus, `jury` for a jury of the spec, else `llm`. `evidence` is a tuple of
-        quotes, or a list of them.
+        quotes, or a list of them. `response_status` is the status of the response.
         """
         rubric = self.rubrics[rubric or next(iter(self.rubrics))]
         criterion = rubric.by_id[criterion] if criterion else rubric.criteria[0]
@@ -92,6 +103,8 @@ class Warehouse:
                 continue
             own = {name: cell[index] if isinstance(cell, list) else cell for name, cell in columns.items()}
             of_response = {name: own.pop(name) for name in (*KEY, "text", "cluster", "split", "tags") if name in own}
+            if "response_status" in own:
+                of_response["status"] = own.pop("response_status")
             response = self.respond(**{"item": f"i{index:04}"} | of_response)
             row = {name: response[name] for name in KEY}
             row |= {"rubric": rubric.name, "criterion": criterion.id, "rater": rater, "rater_kind": kind}
@@ -129,10 +142,9 @@ class Warehouse:
             "responses": [row | {"tags": json.dumps(row["tags"])} for row in self.responses.values()],
             "generations": list(self.generations.values()),
         }
-        for table in vars(records).values():
-            if isinstance(table, Table):
-                load(connection, table, rows[table.name])
-        connection.execute(VIEWS)
+        for table in TABLES:
+            load(connection, table, rows[table.name])
+        connection.execute(dbt_models())
         return StudyData(self.study(), connection)
 
     def run(self, analyses, data=None):
