@@ -55,6 +55,16 @@ class Panel:
             return classifier.classifier_covers(self.study, judge, rubric)
         return spec.endpoint is not None and suite.allows(spec.endpoint)
 
+    def endpoints(self, judge: str) -> set[str]:
+        """The endpoints that rating with this judge may call, its screens included. A retired judge calls none."""
+        spec = self.study.spec
+        if spec.judges[judge].retired:
+            return set()
+        screens = [suite.spec.screen for suite in self.study.suites.values() if self.rubrics(judge, suite)]
+        seats = [seat for screen in screens if screen for seat in spec.seats(screen.rater)]
+        judges = [spec.judges[name] for name in (judge, *seats)]
+        return {each.endpoint for each in judges if each.endpoint and not each.retired}
+
     def fingerprint(self, judge: str) -> str:
         """Of all that shapes a judge's verdicts, besides the responses."""
         screens = {}

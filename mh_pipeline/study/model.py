@@ -77,6 +77,11 @@ class Suite:
     labels: tuple[LabelRow, ...] = ()  # ratings that came in the suite's own file
     items_hash: str = ""  # of the items and transcripts
 
+    @property
+    def simulated(self) -> bool:
+        """Whether the study's `patient` model plays the user."""
+        return self.source == "patients"
+
     def asks(self, alias: str) -> bool:
         """Whether the tested model under this key of `models` answers the suite."""
         return self.source != "transcripts" and (self.spec.models is None or alias in self.spec.models)
