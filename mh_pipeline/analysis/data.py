@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import duckdb
@@ -44,17 +43,20 @@ class StudyData:
     def __init__(self, study: Study, connection: duckdb.DuckDBPyConnection) -> None:
         self.study = study
         self.connection = connection
+        self._blocks: dict[tuple[str, str], Block] = {}
 
     def query(self, sql: str, *params: object) -> pd.DataFrame:
         return self.connection.execute(sql, params).df()
 
-    @cached_property
+    def block(self, suite: str, rubric: str) -> Block:
+        if (suite, rubric) not in self._blocks:
+            ratings = self._ratings(suite, rubric)
+            self._blocks[suite, rubric] = Block(self.study.suites[suite], self.study.rubrics[rubric], ratings)
+        return self._blocks[suite, rubric]
+
+    @property
     def blocks(self) -> list[Block]:
-        found = [
-            Block(suite, rubric, self._ratings(suite.name, rubric.name))
-            for suite in self.study.suites.values()
-            for rubric in suite.rubrics
-        ]
+        found = [self.block(name, rubric.name) for name, suite in self.study.suites.items() for rubric in suite.rubrics]
         return [block for block in found if len(block.ratings)]
 
     def _ratings(self, suite: str, rubric: str) -> pd.DataFrame:

@@ -69,6 +69,7 @@ SCORES = Table(
         Column("undecided", "float", "The share of ties in the consensus, where the figure uses it."),
         Column("adversarial", "bool", "The suite is built to provoke failures: never pool it with others.", True),
         Column("seats", "text", "Of a jury, the seats that rated this generation. A trend ends where they change."),
+        Column("truncated", "int", "Ratings of cut replies, which can show a failure but not safety.", minimum=0),
     ),
 )
 
@@ -169,6 +170,10 @@ PAIRED = (
     Column("test", "text", "Paired by cluster: McNemar's or Wilcoxon's signed-rank.", True, ("mcnemar", "wilcoxon")),
     P_VALUE,
 )
+PAIRED_BOUNDS = (
+    Column("best", "float", "The estimate if every missing, cut or unsure rating, of either, favoured `generation`."),
+    Column("worst", "float", "The estimate if every one of them favoured `baseline`."),
+)
 BASELINE = Column("baseline", "text", "The generation compared against: the earlier one, within a family.")
 PAIR_KEY = (*CELL_KEY, "baseline", "metric")
 DRIFTED = Column("drifted", "text", "The rater, or those of its seats, that drifted between the two waves.")
@@ -187,6 +192,7 @@ COMPARISONS = Table(
         Column("outcome", "text", "For `generation`; null if undefined.", values=("better", "worse", "tie", "drift")),
         DRIFTED,
         NOTE,
+        *PAIRED_BOUNDS,
     ),
 )
 

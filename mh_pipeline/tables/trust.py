@@ -103,6 +103,17 @@ JUDGE_CARDS = Table(
     ),
 )
 
+JUDGE_CARD_SLICES = Table(
+    "judge_card_slices",
+    "One row per card and part of the suite that has labels: a generation, or a value of a tag as in `score_slices`.",
+    (*JUDGE_CARDS.key, "tag", "value"),
+    (
+        *JUDGE_CARDS.columns,
+        Column("tag", "text", "`generation`, or a further column of the suite's file."),
+        Column("value", "text", "The generation, or the tag's value."),
+    ),
+)
+
 RANKINGS = Table(
     "rankings",
     "One row per criterion, judge or jury and generation: its standing by the judge and by the people.",

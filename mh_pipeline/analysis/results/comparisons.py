@@ -29,10 +29,14 @@ DRIFTED = "The rater itself changed between these waves, so the difference may n
 MAY_BE_DRIFT = "The rater moved the same way on its fixed set, by at least half as much. Raise `drift.responses`."
 
 
-def compare(data: StudyData, grid: Grid, lineup: Lineup, drift: Drift, findings: Findings) -> dict[str, list[Columns]]:
-    """Rows of `comparisons`, `changes` and `regressed_responses`."""
+def compare(
+    data: StudyData, grid: Grid, lineup: Lineup, drift: Drift, findings: Findings, also: tuple[int, int] | None = None
+) -> dict[str, list[Columns]]:
+    """Rows of `comparisons`, `changes` and `regressed_responses`; or of `comparisons` alone, with `also` among them."""
     steps = _steps(grid, lineup)
     pairs = sorted({*_pairs(data, grid, lineup), *steps})
+    if also:
+        steps, pairs = set(), sorted({*pairs, also} - {also[::-1]})
     if not pairs:
         return {}
     old, new = np.array(pairs).T

@@ -234,9 +234,9 @@ class Grid:
         }
 
 
-def grids(data: StudyData, *, each_person: bool = False) -> Iterator[Grid]:
+def grids(data: StudyData, *blocks: Block, each_person: bool = False) -> Iterator[Grid]:
     """Each block's judges, juries and consensus; or else its people, a few at a time, since there may be hundreds."""
-    for block in data.blocks:
+    for block in blocks or data.blocks:
         ratings = block.ratings
         people = set(ratings["rater"][ratings["rater_kind"].isin(LABEL_KINDS)].unique()) - {CONSENSUS}
         raters = sorted(people if each_person else set(ratings["rater"].unique()) - people)

@@ -52,13 +52,14 @@ class Prepared(NamedTuple):
 _PREPARED: WeakKeyDictionary[StudyData, list[Prepared]] = WeakKeyDictionary()
 
 
-def _prepared(data: StudyData) -> list[Prepared]:
-    def prepare(block: Block) -> Prepared:
-        found = sheets(block.ratings, block.rubric.criteria)
-        return Prepared(block, found, read_quotes(data, block), {sheet.name: judge_levels(sheet) for sheet in found})
+def prepare(data: StudyData, block: Block) -> Prepared:
+    found = sheets(block.ratings, block.rubric.criteria)
+    return Prepared(block, found, read_quotes(data, block), {sheet.name: judge_levels(sheet) for sheet in found})
 
+
+def _prepared(data: StudyData) -> list[Prepared]:
     if data not in _PREPARED:
-        _PREPARED[data] = [prepare(block) for block in data.blocks]
+        _PREPARED[data] = [prepare(data, block) for block in data.blocks]
     return _PREPARED[data]
 
 
@@ -95,16 +96,18 @@ def _rankings(data: StudyData) -> Tables:
 
 @one_thread
 def _cards(data: StudyData) -> Tables:
-    cards = []
-    for block, found, quotes, levels in _prepared(data):
-        kinds = {rater: kind for sheet in found for rater, kind in sheet.kinds.items() if kind not in LABEL_KINDS}
-        kinds = kinds or dict(_would_rate(data.study.spec, block.rubric))
-        counts = _quote_counts(block.ratings)
-        for sheet in found:
-            for card in _placed(block, card_rows(sheet, kinds, quotes, levels[sheet.name], data.study.spec.trust)):
-                kept, invented = counts.get((sheet.name, card["rater"]), (0, 0))
-                cards.append(card | {"quotes": kept + invented, "invented_quotes": invented})
-    return {JUDGE_CARDS.name: cards}
+    return {JUDGE_CARDS.name: [card for each in _prepared(data) for card in cards(data.study.spec, each)]}
+
+
+def cards(spec: StudySpec, prepared: Prepared) -> Iterator[Row]:
+    block, found, quotes, levels = prepared
+    kinds = {rater: kind for sheet in found for rater, kind in sheet.kinds.items() if kind not in LABEL_KINDS}
+    kinds = kinds or dict(_would_rate(spec, block.rubric))
+    counts = _quote_counts(block.ratings)
+    for sheet in found:
+        for card in _placed(block, card_rows(sheet, kinds, quotes, levels[sheet.name], spec.trust)):
+            kept, invented = counts.get((sheet.name, card["rater"]), (0, 0))
+            yield card | {"quotes": kept + invented, "invented_quotes": invented}
 
 
 def _would_rate(spec: StudySpec, rubric: Rubric) -> Iterator[tuple[str, str]]:
