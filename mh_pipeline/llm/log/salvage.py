@@ -50,7 +50,7 @@ def salvage(damaged: Path, path: Path) -> tuple[int, int]:
     """Writes the readable calls and waves to a new file, and returns how many of each. Works on a copy."""
     if not damaged.is_file():
         raise InputError(f"There is no {damaged} to salvage.")
-    with tempfile.TemporaryDirectory(dir=damaged.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent if path.parent.is_dir() else None) as folder:
         for file in (damaged, damaged.with_name(f"{damaged.name}-wal")):
             if file.exists():
                 shutil.copyfile(file, Path(folder) / file.name)

@@ -1,7 +1,10 @@
 """The call log in a file, shared by the processes of one machine."""
 
+import os
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -28,12 +31,32 @@ class Sqlite:
         self._turn = threading.RLock()
         self._held: dict[str, BaseFileLock] = {}
         self._in_wal = False
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
         if path and path.is_file() and path.stat().st_size == 1:
             raise self._damaged("it is one byte long")  # SQLite would take it for empty.
         try:
-            self._connection = sqlite3.connect(self.name, timeout=0.25, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                self._address(path), uri=True, timeout=0.25, isolation_level=None, check_same_thread=False
+            )
         except sqlite3.Error as error:
             raise self._explain(error) from None
+
+    def _address(self, path: Path | None) -> str:
+        """To read a log, SQLite makes an index beside it. In a read-only folder it must do without a new one."""
+        if path is None:
+            return self.name
+        path = path.resolve()
+        if not path.exists() or os.access(path.parent, os.W_OK):
+            return path.as_uri()
+        if Path(f"{path}-wal").exists():
+            # A run is going on, or was killed. Its latest calls are in that file, which `immutable` would ignore.
+            if Path(f"{path}-shm").exists():
+                return f"{path.as_uri()}?mode=ro"
+            self._copy = tempfile.TemporaryDirectory()
+            for file in (path, Path(f"{path}-wal")):
+                shutil.copyfile(file, Path(self._copy.name, file.name))
+            return f"{Path(self._copy.name, path.name).as_uri()}?mode=ro"
+        return f"{path.as_uri()}?immutable=1"
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[Row]:
         deadline = None
@@ -111,6 +134,8 @@ class Sqlite:
         for holder in list(self._held):
             self.drop(holder)
         self._connection.close()
+        if self._copy:
+            self._copy.cleanup()
 
     def _lock(self, holder: str) -> "BaseFileLock":
         # The system frees a file lock when its process dies. A process id can be reused, or be another container's.
