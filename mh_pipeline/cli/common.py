@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -50,15 +51,34 @@ def printable(text: str) -> str:
 def print_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str], style: str) -> None:
     cells = [[_plain(row.get(column)) for column in columns] for row in rows]
     if style == "json":
-        objects = [dict(zip(columns, row, strict=True)) for row in cells]
-        click.echo(json.dumps(objects, indent=2, ensure_ascii=False, default=str))
+        print_json([dict(zip(columns, row, strict=True)) for row in cells])
     elif style == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows([columns, *([_cell(c) for c in row] for row in cells)])
+        _print_csv(cells, columns)
     else:
-        _print_table(cells, columns)
+        from .text_table import print_table
+
+        print_table([[_shown(cell) for cell in row] for row in (columns, *cells)])
+
+
+def print_json(value: object) -> None:
+    """`json` escapes the controls below a space. With the others escaped too, the text still parses to the same."""
+    text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
+    click.echo(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+
+
+def _print_csv(cells: list[list[Any]], columns: Sequence[str]) -> None:
+    """CSV has no escapes, so a file or a pipe gets the text as it is, and only a terminal gets it made harmless."""
+    rows = [list(columns), *([_cell(cell) for cell in row] for row in cells)]
+    if sys.stdout.isatty():
+        rows = [[printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    # Only with its own line ending does the writer quote a lone carriage return, which would else split a row.
+    lines = SimpleNamespace(write=lambda line: sys.stdout.write(line.removesuffix("\r\n") + "\n"))
+    csv.writer(lines).writerows(rows)
 
 
 def _plain(value: Any) -> Any:
+    if value is None or type(value) in (str, int, bool):
+        return value
     if type(value).__module__ == "numpy":
         value = value.tolist()
     if isinstance(value, list | tuple):
@@ -81,16 +101,5 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def _print_table(cells: list[list[Any]], columns: Sequence[str]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in columns:
-        table.add_column(Text(column), overflow="fold")
-    for row in cells:
-        shown = ("" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
-        table.add_row(*(Text(printable(cell)) for cell in shown))
-    Console(width=None if sys.stdout.isatty() else 240).print(table)
+def _shown(cell: Any) -> str:
+    return "" if cell is None else f"{cell:.3f}" if isinstance(cell, float) else printable(str(cell))

@@ -65,7 +65,9 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace")
+    from ..study.files import decode, read_bytes
+
+    return decode(path, read_bytes(path))[0]
 
 
 def _title(sql: str) -> str:

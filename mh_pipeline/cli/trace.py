@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ..errors import InputError
-from .common import current_study, format_option, print_rows, printable, say
+from .common import current_study, format_option, print_json, print_rows, printable, say
 
 LONG = ("rationale", "prompt", "text", "reply", "schema")
 
@@ -43,7 +43,7 @@ def command(limit: int, style: str, **options: object) -> None:
     if not make_plan(study).up_to_date:
         say("Warning: the study has changed since the last run, whose tables this shows.")
     if style == "json":
-        click.echo(json.dumps([{"step": step, **row} for step, row in steps], indent=2, ensure_ascii=False))
+        print_json([{"step": step, **row} for step, row in steps])
     elif style == "csv":
         columns = dict.fromkeys(name for _, row in steps for name in row)
         print_rows(({"step": step, **row} for step, row in steps), ["step", *columns], style)
