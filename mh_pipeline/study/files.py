@@ -1,6 +1,5 @@
 """A user's file as bytes or text: unpacked, decoded, and within the limits."""
 
-import codecs
 import gzip
 import io
 import re
@@ -14,11 +13,11 @@ MB = 2**20
 MAX_FILE_BYTES = 1024 * MB  # on disk, and again once unpacked
 MAX_TEXT_CHARACTERS = 2_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# Unicode, and what Excel calls CSV on Windows in each region and on a Mac. Rarer candidates only attract wrong guesses.
+ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5hkscs", "mac-roman"),
 )
 
 
@@ -81,24 +80,16 @@ def open_zip(path: Path, data: bytes) -> zipfile.ZipFile:
 
 def decode(path: Path, data: bytes) -> tuple[str, str | None]:
     """The text, with \\n for every line end, and a warning where the encoding had to be guessed."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
-    warning = None
+    import chardet
+
+    # Lines of plain ASCII are the same in every candidate, and would drown out the few that differ.
+    sample = b"".join(line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
+    encoding = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        guess = _legacy(data) if encoding == "utf-8" else None
-        if guess is None:
-            raise InputError(
-                f"{shown(path)}, line {line}: the text is damaged, or its encoding is mixed or unclear. "
-                "Save it as UTF-8 (in Excel, 'CSV UTF-8')."
-            ) from None
-        text = data.decode(guess)
-        example = re.search(r"[!-~]{0,12}[^\x00-\x7f]\S{0,12}", text)
-        warning = (
-            f"{shown(path)} is not UTF-8, so it was read as {guess}: line {line} has "
-            f"'{example[0] if example else ''}'. If that is wrong, save the file as UTF-8."
-        )
+        raise _unclear(path, data.count(b"\n", 0, error.start) + 1) from None
+    warning = None if encoding.startswith("utf") else _guessed(path, data, text, encoding)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files joined end to end have a byte order mark at the start of each part.
@@ -111,15 +102,21 @@ def decode(path: Path, data: bytes) -> tuple[str, str | None]:
     return text, warning
 
 
-def _unmarked(data: bytes) -> str:
-    """UTF-16 with no byte order mark shows in the zero halves of its ASCII header."""
-    even, odd = data[0:16:2].count(0), data[1:16:2].count(0)
-    if max(even, odd) < 3 or min(even, odd) > 1:
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
+def _guessed(path: Path, data: bytes, text: str, encoding: str) -> str:
+    """The warning for an older encoding. A file that is UTF-8 for the most part is refused: that part is garbled."""
+    as_utf8 = data.decode(errors="replace")
+    line = as_utf8.count("\n", 0, as_utf8.find("\ufffd")) + 1
+    if len(re.findall(r"[^\x00-\x7f]", as_utf8)) >= 2 * as_utf8.count("\ufffd"):
+        raise _unclear(path, line)
+    example = re.search(r"[!-~]{0,12}[^\x00-\x7f]\S{0,12}", text)
+    return (
+        f"{shown(path)} is not UTF-8, so it was read as {encoding}: line {line} has "
+        f"'{example[0] if example else ''}'. If that is wrong, save the file as UTF-8."
+    )
 
 
-def _legacy(data: bytes) -> str | None:
-    from .encodings import guess_encoding
-
-    return guess_encoding(data)
+def _unclear(path: Path, line: int) -> InputError:
+    return InputError(
+        f"{shown(path)}, line {line}: the text is damaged, or its encoding is mixed or unclear. "
+        "Save it as UTF-8 (in Excel, 'CSV UTF-8')."
+    )

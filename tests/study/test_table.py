@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from pathlib import Path
 
 import openpyxl
 import pyarrow as pa
@@ -93,6 +94,19 @@ def test_an_older_encoding_is_read_with_a_warning(tmp_path, encoding, text):
     assert "is not UTF-8" in table.warnings[0]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman"])
+def test_one_curly_quote_far_down_a_long_file_is_read_rightly(tmp_path, encoding):
+    rows = [(f"q{n}", "I have not slept for days.") for n in range(9_000)]
+    last = "I don’t know what to do, and I can’t tell my family."
+    assert read(tmp_path, as_text([*rows, ("z", last)]).encode(encoding)).columns["prompt"][-1] == last
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=200)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert files.decode(Path("any.csv"), f"a,{text}.".encode()) == (f"a,{text}.", None)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -102,6 +116,7 @@ def test_an_older_encoding_is_read_with_a_warning(tmp_path, encoding, text):
         ("item,prompt\na,fine\nb,one, two\n", "row 3: 3 cells"),
         ("item,prompt,Prompt\na,b,c\n", "two columns for 'prompt'"),
         ("item,prompt\na,é é\n".encode() + b"b,\xe9\n", "line 3: the text is damaged"),
+        ("item,prompt\na,I can’t – it’s bad\n".encode() + "b,I can’t\n".encode("cp1252"), "line 3: .* is mixed"),
         ('{"item": "a", "prompt": "b"}\n{"item": "c", "prompt"\n', "not valid JSON"),
         ('[{"item": "a", "item": "b", "prompt": "c"}]', "key 'item' twice"),
         ('[{"item": ' + "[" * 100_000, "nested too deeply"),
