@@ -2,11 +2,8 @@
 
 import logging
 import os
-import sys
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import pyarrow as pa
@@ -17,8 +14,6 @@ from ..tables.declare import Table
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 VALUE_RULE = "a rating has a value exactly when its status is ok"
-# Great Expectations imports these for charts and distribution tests. They are two fifths of its time to load.
-UNUSED = ("altair", "scipy.stats")
 
 
 @dataclass(frozen=True)
@@ -31,7 +26,9 @@ def check(table: Table, data: pa.Table) -> Outcome:
     """Types and missing values are Arrow's to check. An empty table has nothing to check."""
     if not data.num_rows:
         return Outcome((), ())
-    gx, rules = _library(), _expectations(table)
+    import great_expectations as gx
+
+    rules = _expectations(table)
     frame = data.select([c.name for c in table.columns if c.name in _columns(table)]).to_pandas()
     if VALUE_RULE in rules:
         frame["value_given"] = data["value"].is_valid().to_numpy()
@@ -96,38 +93,12 @@ def warm_up() -> None:
 
 @cache
 def _batches() -> Any:
-    library = _library()
-    # It reports its temporary folder, which is printed once dbt has set up logging.
-    logging.getLogger("great_expectations.data_context.types.base").setLevel(logging.WARNING)
-    context = library.get_context(mode="ephemeral")
+    import great_expectations as gx
     from great_expectations.data_context.types.base import ProgressBarsConfig
 
+    # It reports its temporary folder, which is printed once dbt has set up logging.
+    logging.getLogger("great_expectations.data_context.types.base").setLevel(logging.WARNING)
+    context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     source = context.data_sources.add_pandas("mh")
     return source.add_dataframe_asset("table").add_batch_definition_whole_dataframe("whole")
-
-
-class _Deferred(ModuleType):
-    """Stands in for a module, and imports it on first use. `importlib`'s lazy modules load at an `import` statement."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        self.withdraw()
-        return getattr(import_module(self.__name__), name)
-
-    def withdraw(self) -> None:
-        if sys.modules.get(self.__name__) is self:
-            del sys.modules[self.__name__]
-
-
-@cache
-def _library() -> Any:
-    deferred = {name: _Deferred(name) for name in UNUSED if name not in sys.modules}
-    sys.modules.update(deferred)
-    try:
-        import great_expectations
-    finally:
-        for module in deferred.values():
-            module.withdraw()
-    return great_expectations
