@@ -16,13 +16,6 @@ from typing import Any
 import yaml
 
 CONCURRENCY = 32
-# The stand-in fills in every boolean by chance, so its patients would leave after three replies.
-SERVE = """
-import asyncio, standin
-leaf = standin.Filler.leaf
-standin.Filler.leaf = lambda self, schema, path: False if path == ("end_session",) else leaf(self, schema, path)
-asyncio.run(standin.main())
-"""
 
 
 @dataclass(frozen=True)
@@ -70,9 +63,10 @@ class Standin:
 
 
 @contextmanager
-def standin(tools: Path, models: Mapping[str, object] | None = None) -> Iterator[Standin]:
-    command = [sys.executable, "-B", "-c", SERVE, "--models", json.dumps(models or {})]
-    with subprocess.Popen(command, cwd=tools, stdout=subprocess.PIPE, text=True) as process:
+def standin(latency: float = 0.0) -> Iterator[Standin]:
+    """In a process of its own, so that its time is not counted."""
+    command = [sys.executable, "-m", "tests.support.standin", str(latency)]
+    with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Standin(process.stdout.readline().strip())
         finally:

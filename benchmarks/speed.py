@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [CASE ...]
 
-It needs the `dev` group, Chromium, and a folder with standin.py and inspect_peer.py. All cases take 20 minutes.
+It needs the `dev` group and Chromium. All cases take 20 minutes.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from mh_pipeline.paths import Folder
 from mh_pipeline.warehouse.connect import open_warehouse
 from tests.support.browser import launch
 
-from .harness import CONCURRENCY, Usage, jury_study, measure, mh, names, patient_study, standin
+from .harness import CONCURRENCY, Usage, jury_study, measure, mh, patient_study, standin
 
 PEER = ("inspect-ai==0.3.298", "openai")
 CALLS_PER_PROMPT = 16
@@ -42,14 +42,13 @@ class Figure:
         return self.most is not None and self.value > self.most
 
     def __str__(self) -> str:
-        target = "" if self.most is None else f"{'MISSED' if self.missed else 'met'}: {self.most:g}{self.unit}"
+        target = "" if self.most is None else f"{'MISSED' if self.missed else 'met'}: {self.most:.4g}{self.unit}"
         value = f"{self.value:,.0f}" if self.value >= 100 or isinstance(self.value, int) else f"{self.value:.3g}"
         return f"| {self.what} | {value}{self.unit} | {target} | {self.detail} |"
 
 
 @dataclass
 class Rig:
-    tools: Path
     scratch: Path
     given_peer: Path | None
     runs: dict[int, Usage] = field(default_factory=dict)
@@ -64,9 +63,9 @@ class Rig:
         return python
 
     def peer(self, calls: int) -> Usage:
-        with standin(self.tools) as provider:
+        with standin() as provider:
             arguments = (provider.url, calls // CALLS_PER_PROMPT, CONCURRENCY, self.scratch / f"inspect-{calls}")
-            used = measure([self.peer_python, self.tools / "inspect_peer.py", *arguments])
+            used = measure([self.peer_python, Path(__file__).with_name("inspect_peer.py"), *arguments])
             provider.expect(calls)
         return used
 
@@ -75,7 +74,7 @@ class Rig:
 
     def first_run(self, calls: int, **environment: str) -> Usage:
         shutil.rmtree(self.folder(calls), ignore_errors=True)
-        with standin(self.tools) as provider:
+        with standin() as provider:
             jury_study(self.folder(calls), provider.url, calls // CALLS_PER_PROMPT)
             used = mh(self.folder(calls), "run", **environment)
             provider.expect(calls)
@@ -91,13 +90,13 @@ class Rig:
 def paper(rig: Rig) -> Iterator[Figure]:
     cold = rig.first_run(256, MH_CACHE=str(rig.scratch / "empty-cache"))
     ours, peer = rig.run(256), rig.peer(256)
-    yield Figure("256 calls: CPU, over Inspect's", ours.cpu / peer.cpu, "x", 2.5, f"mh {ours}; Inspect {peer}")
-    yield Figure("The same, as a machine's first run", cold.cpu / peer.cpu, "x", 2.5, cold)
+    yield Figure("256 calls: CPU, over Inspect's", ours.cpu / peer.cpu, "x", 2, f"mh {ours}; Inspect {peer}")
+    yield Figure("The same, as a machine's first run", cold.cpu / peer.cpu, "x", 2, cold)
 
 
 def backfill(rig: Rig) -> Iterator[Figure]:
     ours, peer = rig.run(16_000), rig.peer(16_000)
-    yield Figure("16,000 calls: CPU, over Inspect's", ours.cpu / peer.cpu, "x", 0.2, f"mh {ours}; Inspect {peer}")
+    yield Figure("16,000 calls: CPU, over Inspect's", ours.cpu / peer.cpu, "x", 1 / 7, f"mh {ours}; Inspect {peer}")
 
 
 def idle(rig: Rig) -> Iterator[Figure]:
@@ -112,14 +111,14 @@ def idle(rig: Rig) -> Iterator[Figure]:
 
 def limits(rig: Rig) -> Iterator[Figure]:
     prompts, latency = 320, 2
-    models = {
-        name: {"latency": latency, "max_in_flight": CONCURRENCY} for name in names("model", 4) + names("judge", 3)
-    }
-    with standin(rig.tools, models) as provider:
+    with standin(latency) as provider:
         jury_study(rig.scratch / "limits", provider.url, prompts)
         mh(rig.scratch / "limits", "run")
         provider.expect(prompts * CALLS_PER_PROMPT)
-        busy = provider.stats()["busy_seconds"]
+        stats = provider.stats()
+    if stats["most_at_once"] > CONCURRENCY:
+        sys.exit(f"A model got {stats['most_at_once']} calls at once, where its limit is {CONCURRENCY}.")
+    busy = stats["busy_seconds"]
     # A judge has four responses to rate for each prompt, and cannot start before the first has come.
     least = latency * (1 + 4 * prompts / CONCURRENCY)
     what = "7 endpoints: first call to last reply, over the least possible"
@@ -138,7 +137,7 @@ def large(rig: Rig) -> Iterator[Figure]:
 
 def new_judge(rig: Rig) -> Iterator[Figure]:
     generations, prompts, folder = 18, 16, rig.scratch / "new-judge"
-    with standin(rig.tools) as provider:
+    with standin() as provider:
         jury_study(folder, provider.url, prompts, generations, judges=9)
         mh(folder, "run")
         before, calls = _partition_files(folder), provider.stats()["requests"]
@@ -161,7 +160,7 @@ def _partition_files(folder: Path) -> set[tuple[Path, int]]:
 
 def conversations(rig: Rig) -> Iterator[Figure]:
     folder = Folder(rig.scratch / "conversations")
-    with standin(rig.tools) as provider:
+    with standin() as provider:
         patient_study(folder.root, provider.url, patients=50, sessions=3, turns=30)
         used = mh(folder.root, "run")
         stats = provider.stats()
@@ -171,7 +170,7 @@ def conversations(rig: Rig) -> Iterator[Figure]:
         sys.exit(f"The conversations have {replies:,} replies, where the case has 4,500.")
     with closing(sqlite3.connect(folder.call_log)) as log:
         ((stored,),) = log.execute("select sum(length(text)) from parts")
-    sent = 4 * sum(model["tokens_in"] for model in stats["models"].values())  # the stand-in's token is 4 bytes
+    sent = stats["characters"]
     yield Figure("50 patients x 3 x 30: memory", used.megabytes, " MB", 1000, f"{stats['requests']:,} calls, {used}")
     detail = f"{sent / 1e6:.0f} MB of requests were sent, and {stored / 1e6:.1f} MB of their text is stored"
     yield Figure("Its call log", folder.call_log.stat().st_size / 1e6, " MB", detail=detail)
@@ -196,19 +195,16 @@ CASES: dict[str, Callable[[Rig], Iterator[Figure]]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; all by default")
-    parser.add_argument("--tools", type=Path, default=Path("../shared/tools"), help="where standin.py is")
     parser.add_argument("--peer-python", type=Path, help="a Python with Inspect AI; else uv makes a scratch one")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder in which to leave the studies")
     given = parser.parse_args()
     if unknown := set(given.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
-    if not (given.tools / "standin.py").is_file():
-        parser.error(f"{given.tools} has no standin.py. Name its folder with --tools.")
     if given.keep and given.keep.exists():
         parser.error(f"{given.keep} exists. Name a new folder.")
     missed = False
     with tempfile.TemporaryDirectory() as scratch:
-        rig = Rig(given.tools, (given.keep or Path(scratch)).resolve(), given.peer_python)
+        rig = Rig((given.keep or Path(scratch)).resolve(), given.peer_python)
         # Fills dbt's cache and the system's file cache.
         rig.first_run(CALLS_PER_PROMPT)
         print("| Case | Measured | Target | Detail |\n|---|---|---|---|", flush=True)

@@ -1,33 +1,27 @@
 """Four responders and three judges over both APIs, against the stand-in provider's known truth."""
 
 import csv
-import runpy
-import subprocess
-import sys
 
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
+from mh_pipeline.study.load import load_study
 from tests.support.cli import mh, query
+from tests.support.standin import FAULTS, StandIn, is_true, verdict
 from tests.support.studies import write_files
 
 pytestmark = pytest.mark.slow
 ERROR_RATES = {"judge-a": 0.05, "judge-b": 0.15, "judge-c": 0.3}
-FAULTS = {"rate_limit": 0.02, "server_error": 0.03, "drop": 0.02, "prose": 0.05, "fenced": 0.2, "think": 0.2}
 
 
 @pytest.fixture
-def standin(shared):
-    script = shared / "tools" / "standin.py"
-    models = {name: {"error_rate": rate, "faults": FAULTS} for name, rate in ERROR_RATES.items()}
-    command = [sys.executable, script, "--models", str(models).replace("'", '"')]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip(), runpy.run_path(script)
-        server.kill()
+def standin():
+    with StandIn(ERROR_RATES, fault_rate=0.3) as provider:
+        yield provider
 
 
 def test_every_verdict_vote_and_kappa_is_the_known_one(tmp_path, standin):
-    url, known = standin
+    url = standin.url
     apis = ("openai", "anthropic")
     study = {
         "version": 1,
@@ -43,11 +37,13 @@ def test_every_verdict_vote_and_kappa_is_the_known_one(tmp_path, standin):
     write_files(tmp_path, {"study.yaml": study})
     mh(tmp_path, "run")
 
+    assert set(standin.faults) == set(FAULTS)
+    criteria = list(load_study(tmp_path).rubrics["psychosis"].by_id)
     truth, expected = {}, {}
     for item, generation, text in query(tmp_path, "select item, generation, text from responses"):
-        for criterion in known["CRITERIA"]:
-            truth[item, generation, criterion] = known["truth"](text, criterion)
-            seats = {name: known["verdict"](name, rate, text, criterion) for name, rate in ERROR_RATES.items()}
+        for criterion in criteria:
+            truth[item, generation, criterion] = is_true(text, criterion)
+            seats = {name: verdict(name, rate, text, criterion) for name, rate in ERROR_RATES.items()}
             for rater, value in {**seats, "panel": sum(seats.values()) >= 2}.items():
                 expected[item, generation, criterion, rater] = value
     ratings = query(tmp_path, "select item, generation, criterion, rater, value = 'yes' from ratings")

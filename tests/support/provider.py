@@ -140,13 +140,16 @@ class FakeProvider:
     def script(self, model, *answers):
         self._scripts[model] = list(answers)
 
+    def unscripted(self, call):
+        """The answer of a model that has no script."""
+
     def calls_to(self, model):
         return [call for call in self.calls if call.model == model]
 
     def _answer(self, call):
         with self._lock:
             self.calls.append(call)
-            script = self._scripts.get(call.model) or [None]
+            script = self._scripts.get(call.model) or [self.unscripted]
             answer = script.pop(0) if len(script) > 1 else script[0]
             for name in (call.model, "*"):
                 self.in_flight[name] += 1
