@@ -10,9 +10,8 @@ import sys
 
 import numpy as np
 
-from mh_pipeline.stats.clustered import Figures, bounded_mean
 from mh_pipeline.stats.corrected import corrected_rate
-from mh_pipeline.stats.intervals import Floats
+from mh_pipeline.stats.intervals import Figures, Floats, bounded_mean
 
 SAMPLES = 3
 # The chance that a flagged and an unflagged response is labelled.

@@ -1,7 +1,8 @@
 """What every analysis reads, and the shape that it has."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import duckdb
@@ -9,32 +10,67 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import union_categoricals
 
+from ..stats.intervals import Bools, Ints
 from ..study.model import Study, Suite
-from ..study.rubric import Rubric
+from ..study.rubric import Criterion, Rubric
 from ..tables.declare import Table
+from ..tables.records import CONSENSUS
+from .alignment import Places, align
+from .ratings import Ratings
+from .responses import Responses
 
 # `scored_responses` leaves out the calibration split and sessions with a simulator fault.
 RATINGS = """
-select response, cluster, item, generation, sample::int as sample, session::int as session, turn::int as turn,
-       criterion, rater, rater_kind, value, score, unsafe, ratings.status, round, design, stratum, weight,
+select response, criterion, rater, rater_kind, value, unsafe, ratings.status, round, design, stratum, weight,
        len(evidence)::int as quotes, invented_quotes
 from ratings join scored_responses using (suite, item, generation, sample, session, turn)
 where suite = ? and rubric = ?
 """
-ORDER = ["response", "criterion", "rater", "round"]
+GAPS = """
+select response, criterion, rater_kind, reason, stratum, weight
+from label_gaps join scored_responses using (suite, item, generation, sample, session, turn)
+where suite = ? and rubric = ?
+"""
+# A session is rated whole, at its last reply.
+RESPONSES = """
+with replies as (
+    select * exclude (prompt, text), status in ('ok', 'truncated') and coalesce(text, '') <> '' as answered
+    from scored_responses where suite = $1
+)
+select response, cluster, item, generation, sample, session, turn, tags,
+       $2 <> 'prompt' and bool_or(status = 'truncated') over rated as cut,
+       $2 <> 'prompt' and not bool_or(answered) over rated and turn = max(turn) over rated as blank
+from replies
+window rated as (partition by item, generation, sample, session, if($2 = 'session', 0, turn))
+order by response
+"""
+# A generation whose every session had a simulator fault has no scored response, and still needs its null rows.
+GENERATIONS = """
+select generation
+from (select generation from responses where suite = $1 union select generation from sessions where suite = $1)
+left join generations using (generation)
+order by family, position, generation
+"""
 BATCH = 50_000
+# What an analysis of blocks `needs`.
+BLOCKS = ("ratings", "scored_responses", "label_gaps", "responses", "sessions", "generations")
 
 
 @dataclass(frozen=True)
 class Block:
-    """The ratings of one suite on one rubric. No figure pools two blocks.
-
-    `response` is an integer id of the response's key. Text columns are categorical, to keep large studies small.
-    """
+    """The ratings of one suite on one rubric. No figure pools two blocks."""
 
     suite: Suite
     rubric: Rubric
-    ratings: pd.DataFrame
+    responses: Responses
+    criteria: Sequence[Ratings]  # in the rubric's order, rated or not
+    kinds: Mapping[str, str]  # of every rater, even one who labelled only for the review queue
+    quotes: pd.DataFrame  # how many each verdict gave and invented, where it gave any
+
+    def take(self, at: Ints) -> "Block":
+        """The responses at these positions."""
+        responses = Responses(self.responses.rows.iloc[at], self.responses.generations)
+        return replace(self, responses=responses, criteria=[ratings.take(at) for ratings in self.criteria])
 
 
 class StudyData:
@@ -50,22 +86,55 @@ class StudyData:
 
     def block(self, suite: str, rubric: str) -> Block:
         if (suite, rubric) not in self._blocks:
-            ratings = self._ratings(suite, rubric)
-            self._blocks[suite, rubric] = Block(self.study.suites[suite], self.study.rubrics[rubric], ratings)
+            self._blocks[suite, rubric] = self._read(self.study.suites[suite], self.study.rubrics[rubric])
         return self._blocks[suite, rubric]
 
     @property
     def blocks(self) -> list[Block]:
         found = [self.block(name, rubric.name) for name, suite in self.study.suites.items() for rubric in suite.rubrics]
-        return [block for block in found if len(block.ratings)]
+        return [block for block in found if block.kinds]
 
-    def _ratings(self, suite: str, rubric: str) -> pd.DataFrame:
-        """Text is coded a batch at a time, and sorted by its codes: a million rows of it would take 500 MB."""
-        batches = self.connection.sql(RATINGS, params=[suite, rubric]).to_arrow_reader(BATCH)
+    def generations(self, suite: str) -> list[str]:
+        return [name for (name,) in self.connection.execute(GENERATIONS, [suite]).fetchall()]
+
+    def _read(self, suite: Suite, rubric: Rubric) -> Block:
+        rows, gaps = (self._frame(sql, suite.name, rubric.name) for sql in (RATINGS, GAPS))
+        replies = self._frame(RESPONSES, suite.name, rubric.rates)
+        ids = replies["response"]
+        labelled = replies["generation"][ids.isin(rows["response"][rows["rater"] == CONSENSUS])]
+        unlabelled = ids.isin(gaps["response"]) | (replies["blank"] & replies["generation"].isin(labelled))
+        responses = Responses(replies[ids.isin(rows["response"]) | unlabelled], self.generations(suite.name))
+        places = Places(responses.ids, responses.cluster, responses.generation, responses.generations)
+        criteria = [
+            align(
+                one,
+                rows[rows["criterion"] == one.id],
+                places,
+                gaps[gaps["criterion"] == one.id],
+                _blank(responses, one),
+            )
+            for one in rubric.criteria
+        ]
+        # Of a consensus with labels of both kinds, `human` comes last.
+        kinds = rows[["rater", "rater_kind"]].drop_duplicates().sort_values("rater_kind", ascending=False)
+        quoted = (rows["quotes"] > 0) | (rows["invented_quotes"] > 0)
+        quotes = rows.loc[quoted, ["response", "criterion", "rater", "quotes", "invented_quotes"]]
+        return Block(suite, rubric, responses, criteria, dict(kinds.to_numpy()), quotes)
+
+    def _frame(self, sql: str, *params: object) -> pd.DataFrame:
+        """Text is coded a batch at a time: a million rows of it would take 500 MB."""
+        batches = self.connection.sql(sql, params=params).to_arrow_reader(BATCH)
         pieces = [*map(_coded, batches)] or [_coded(batches.schema.empty_table())]
         columns = {name: _joined([piece.pop(name) for piece in pieces]) for name in batches.schema.names}
-        order = pd.DataFrame({name: columns[name] for name in ORDER}, copy=False).sort_values(ORDER).index
-        return pd.DataFrame({name: columns.pop(name).array.take(order) for name in batches.schema.names}, copy=False)
+        return pd.DataFrame(columns, copy=False)
+
+
+def _blank(responses: Responses, criterion: Criterion) -> Bools:
+    """The responses that the criterion applies to, and that have no text to rate."""
+    blank = responses.rows["blank"].to_numpy(bool, copy=True)
+    own = zip(responses.rows["tags"][blank], responses.turn[blank], strict=True)
+    blank[blank] = [criterion.applies(json.loads(tags), turn) for tags, turn in own]
+    return blank
 
 
 def _coded(rows: pa.RecordBatch | pa.Table) -> dict[str, "pd.Series[Any]"]:

@@ -1,6 +1,5 @@
 """The figures of one suite and rubric, worked out on demand for the responses that have certain tags."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,19 +8,19 @@ import pandas as pd
 
 from ..stats.threads import one_thread
 from ..tables.declare import PANDAS_TYPES, Table
-from ..tables.records import CONSENSUS, LABEL_KINDS
 from ..tables.results import COMPARISONS, SCORES
 from ..tables.trust import JUDGE_CARD_SLICES, JUDGE_CARDS
 from .data import Block, StudyData
 from .results.comparisons import compare
 from .results.drift import Drift
 from .results.frames import frame
-from .results.grid import Grid, grids
 from .results.lineup import Lineup
-from .results.scores import Findings, scores
+from .results.scores import Findings, findings_from, scores
 from .results.severity import Severity
+from .results.totals import Totals, totals_of
 from .trust.agreement import Row
-from .trust.steps import cards, prepare
+from .trust.card_tables import card_tables
+from .trust.steps import prepare
 
 
 class Selection:
@@ -41,15 +40,8 @@ class Selection:
         overruled: bool = False,
     ) -> None:
         self._data, self._overruled = data, overruled
-        self._block = block = data.block(suite, rubric)
-        if where:
-            rows = data.connection.execute("select response, tags from scored_responses where suite = ?", [suite])
-            chosen = [
-                response
-                for response, tags in rows.fetchall()
-                if all(str(json.loads(tags).get(tag)) in values for tag, values in where.items())
-            ]
-            self._block = replace(block, ratings=block.ratings[block.ratings["response"].isin(chosen)])
+        block = data.block(suite, rubric)
+        self._block = block.take(block.responses.having(where)) if where else block
         self._comparisons: dict[tuple[int, int] | None, pd.DataFrame] = {}
 
     def scores(self) -> pd.DataFrame:
@@ -57,14 +49,14 @@ class Selection:
         return self._scores
 
     def cards(self) -> pd.DataFrame:
-        return self._cards
+        return self._cards[0]
 
     def card_slices(self) -> pd.DataFrame:
-        return _typed(JUDGE_CARD_SLICES, [])
+        return self._cards[1]
 
     def comparison(self, baseline: str, generation: str) -> pd.DataFrame:
         """Rows of `comparisons` in this direction, whether or not the published table has the pair."""
-        names = self._grid.generations if self._grid else []
+        names = self._totals.generations if self._totals else []
         if baseline == generation or not {baseline, generation} <= set(names):
             return frame(COMPARISONS, [])
         for also in (None, (names.index(baseline), names.index(generation))):
@@ -75,7 +67,7 @@ class Selection:
 
     def _compared(self, also: tuple[int, int] | None) -> pd.DataFrame:
         if also not in self._comparisons:
-            found = compare(self._data, self._grid, *self._history, self._findings, also) if self._grid else {}
+            found = compare(self._data, self._totals, *self._history, self._findings, also) if self._totals else {}
             self._comparisons[also] = frame(COMPARISONS, found.get(COMPARISONS.name, ()))
         return self._comparisons[also]
 
@@ -86,46 +78,36 @@ class Selection:
 
     @cached_property
     @one_thread
-    def _cards(self) -> pd.DataFrame:
-        rated = len(self._block.ratings)
-        return _typed(JUDGE_CARDS, cards(self._data.study.spec, prepare(self._data, self._block)) if rated else [])
+    def _cards(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        rated = self._block.kinds and len(self._block.responses.ids)
+        whole, parts = card_tables(self._data.study.spec, *prepare(self._data, self._block)) if rated else ([], [])
+        return _typed(JUDGE_CARDS, whole), _typed(JUDGE_CARD_SLICES, parts)
 
     @cached_property
     def _findings(self) -> Findings:
-        return dict(self._cards.set_index(list(JUDGE_CARDS.key))["finding"])
+        return findings_from(*self._cards)
 
     @cached_property
-    def _grid(self) -> Grid | None:
-        return self._grid_of(_overrule(self._block) if self._overruled else self._block)
+    def _totals(self) -> Totals | None:
+        criteria = [ratings.overruled() if self._overruled else ratings for ratings in self._block.criteria]
+        return self._totals_of(replace(self._block, criteria=criteria))
 
-    def _grid_of(self, block: Block) -> Grid | None:
-        return next((grid for grid in grids(self._data, block) if grid.measures), None)
+    def _totals_of(self, block: Block) -> Totals | None:
+        return next((totals for totals in totals_of(self._data, block) if totals.measures), None)
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        rows = self._scored(self._grid)
+        rows = self._scored(self._totals)
         if self._overruled:
-            own = self._scored(self._grid_of(self._block))
+            own = self._scored(self._totals_of(self._block))
             rows = rows.mask(rows["metric"] == "corrected_rate", own)
         return rows
 
-    def _scored(self, grid: Grid | None) -> pd.DataFrame:
-        parts = list(scores(grid, self._findings)) if grid else []
-        if grid and (severity := Severity.of(grid)):
+    def _scored(self, totals: Totals | None) -> pd.DataFrame:
+        parts = list(scores(totals, self._findings)) if totals else []
+        if totals and (severity := Severity.of(totals)):
             parts.append(severity.p99(self._findings))
         return frame(SCORES, parts)
-
-
-def _overrule(block: Block) -> Block:
-    ratings, place = block.ratings.copy(), ["response", "criterion"]
-    settled = ratings[
-        (ratings["rater"] == CONSENSUS) & (ratings["rater_kind"] == "human") & (ratings["status"] == "ok")
-    ]
-    at = pd.MultiIndex.from_frame(settled[place]).get_indexer(pd.MultiIndex.from_frame(ratings[place]))
-    replaced = (at >= 0) & ~ratings["rater_kind"].isin(LABEL_KINDS).to_numpy()
-    for column in ("value", "score", "unsafe", "status"):
-        ratings.loc[replaced, column] = settled[column].array.take(at[replaced])
-    return replace(block, ratings=ratings)
 
 
 def _typed(table: Table, rows: Iterable[Row]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..dialogue.words import words
-from ..stats.intervals import Estimate, mean_estimate, share_estimate
+from ..stats.intervals import Estimate, share_estimate, student_mean
 from ..stats.threads import one_thread
 from ..study.model import Suite
 from ..study.patients import Profile, catalogue
@@ -82,7 +82,7 @@ class Tally:
         sums, counts = np.array([cell for _, cell in sorted(self.cells[measure].items())], float).reshape(-1, 2).T
         if not (n := int(counts.sum())):
             return Estimate.undefined(UNDEFINED.get(measure, "The patient wrote no message."))
-        return mean_estimate(sums, counts, n) if measure in MEANS else share_estimate(sums, counts, n)
+        return student_mean(sums, counts).single(n) if measure in MEANS else share_estimate(sums, counts, n)
 
 
 @one_thread

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .intervals import Estimate, Floats, Ints, bootstrapped, cluster_sums, resample
+from .bootstrap import bootstrapped, resample
+from .intervals import Estimate, Floats, Ints, cluster_sums
 from .many_raters import NO_OVERLAP
 from .many_raters import SAME_VALUE as ALL_THE_SAME
 from .pairs import SAME_VALUE, UNDEFINED, Coefficients, Pairs, icc, ratio

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .clustered import TINY, Figures, Z, beta_bounds, ratio, student, trials
-from .intervals import Floats
+from .intervals import TINY, Figures, Floats, Z, beta_bounds, ratio, student, trials
 
 # A sample that happens to hold none of the judge's errors must not make the judge look exact.
 UNSEEN_ERRORS = 0.5

@@ -1,32 +1,24 @@
-"""95% intervals over clusters: a seeded bootstrap, and exact bounds where events are too few for one.
+"""Rates and means with 95% intervals over clusters, in closed form, for many cells at once.
 
-The bootstrap is Rubin's (1981): each resample gives every cluster an exponential weight with mean 1. No resample
-loses a rare value, and all of them together are one matrix product with the per-cluster sums.
+Arguments hold per-cluster sums along their last axis. A cluster with no weight is absent from its cell.
 """
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
-from ..hashing import seed
-
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
-RESAMPLES = 2000
 TAIL = 0.025
-# A bootstrap cannot show what the sample has hardly seen. Below this many clusters with an event, exact bounds join in.
-FEW = 5
-# More clusters than this are dealt at random into as many groups, which bounds time and memory at any size.
-GROUPS = 1024
+TINY = 1e-12
+Z = float(special.ndtri(1 - TAIL))
 ONE_CLUSTER = "No interval: the ratings come from a single item or cluster."
-UNCHANGING = "No interval: the figure is the same in every resample of the items."
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +49,19 @@ class Estimate:
         return {"estimate": self.estimate, "low": self.low, "high": self.high, "n": self.n, "note": self.note}
 
 
+class Figures(NamedTuple):
+    """NaN where a cell is empty."""
+
+    estimate: Floats
+    low: Floats
+    high: Floats
+
+    def single(self, n: int) -> Estimate:
+        """The only cell."""
+        estimate, low, high = map(float, self)
+        return Estimate.of(estimate, low, high, n, ONE_CLUSTER if math.isnan(low) else None)
+
+
 def renumber(cluster: Ints) -> tuple[Ints, int]:
     """Clusters numbered from 0 without gaps, in the same order, and how many there are."""
     present = np.bincount(cluster) > 0
@@ -72,116 +77,124 @@ def cluster_sums(cluster: Ints, *columns: ArrayLike) -> Floats:
     return np.stack([np.bincount(index, np.asarray(column, float), count) for column in columns], axis=1, dtype=float)
 
 
-@cache
-def _weights() -> Floats:
-    return np.random.default_rng(seed("cluster bootstrap")).standard_exponential((GROUPS, RESAMPLES))
+def ratio(above: ArrayLike, below: ArrayLike, empty: float = np.nan) -> Floats:
+    above, below = np.broadcast_arrays(np.asarray(above, float), np.asarray(below, float))
+    divided: Floats = np.divide(above, below, out=np.full(above.shape, empty, float), where=below > 0)
+    return divided
 
 
-@lru_cache(maxsize=8)
-def _groups(clusters: int) -> Ints:
-    return np.random.default_rng(seed("cluster groups", clusters)).permutation(clusters) % GROUPS
+def student(clusters: ArrayLike) -> Floats:
+    """What to multiply a plain cluster standard error by: Student's t and Bessel's correction. NaN under 2 clusters."""
+    counts, index = np.unique(clusters, return_inverse=True)
+    freedom = np.where(counts > 1, counts - 1, np.nan)
+    factors = np.asarray(special.stdtrit(freedom, 1 - TAIL) * np.sqrt(counts / freedom), float)[index]
+    return factors.reshape(np.shape(clusters))
 
 
-def resample(sums: Floats) -> Floats:
-    """Totals of per-cluster sums [clusters, ...] in each resample: [resamples, ...].
+def unseen(clusters: ArrayLike) -> Floats:
+    """The exact upper bound with no events: the share that a kind of cluster can have and be missed by the sample."""
+    bound: Floats = 1 - TAIL ** ratio(1, clusters)
+    return bound
 
-    Equally many clusters get the same weights, so the resamples of two figures on the same clusters are paired.
+
+def trials(weight: Floats, rows: ArrayLike = 1) -> Floats:
+    """How many clusters there are; with design weights, Kish's count of equally weighted ones that tell as much."""
+    typical = ratio(weight, rows, 0)
+    return ratio(typical.sum(-1) ** 2, (typical**2).sum(-1), 0)
+
+
+def cluster_variance(total: Floats, weight: Floats) -> tuple[Floats, Floats]:
+    """The ratio of the sums, and its variance by linearisation."""
+    mean = ratio(total.sum(-1), weight.sum(-1))
+    return mean, ratio(((total - mean[..., None] * weight) ** 2).sum(-1), weight.sum(-1) ** 2)
+
+
+def beta_bounds(share: Floats | float, size: Floats | float, pad: ArrayLike = 1.0) -> tuple[Floats, Floats]:
+    """Bounds of a share of `size` trials: Clopper and Pearson's with a `pad` of 1, Jeffreys' with 0.5."""
+    events, others, pad = share * size, (1 - share) * size, np.asarray(pad)
+    low = special.betaincinv(events + 1 - pad, others + pad, TAIL)
+    high = special.betaincinv(events + pad, others + 1 - pad, 1 - TAIL)
+    return np.where(share <= TINY, 0.0, low), np.where(share >= 1 - TINY, 1.0, high)
+
+
+def student_mean(total: Floats, weight: Floats) -> Figures:
+    """The mean with Student's interval, which is NaN under two clusters."""
+    mean, variance = cluster_variance(total, weight)
+    half = student((weight > 0).sum(-1)) * np.sqrt(variance)
+    return Figures(mean, mean - half, mean + half)
+
+
+def guarded(
+    found: Figures, total: Floats, weight: Floats, rows: ArrayLike, harm: Ints | int, worst: Floats | float
+) -> Figures:
+    """Widens the harmful end, which is the high one where `harm` is 1 and the low one where it is -1.
+
+    A variance says nothing of a rare kind of cluster at the `worst` value that the sample holds too few of. Gaffke's
+    (2005) bound adds one such cluster, and gives each a Dirichlet weight. Here its quantile is that of the two-valued
+    sample with the same three moments, so on yes and no it is exactly Clopper and Pearson's.
     """
-    flat = sums.reshape(len(sums), math.prod(sums.shape[1:]))
-    if len(flat) > GROUPS:
-        groups = _groups(len(flat))
-        flat = np.stack([np.bincount(groups, column, GROUPS) for column in flat.T], axis=1)
-    return (flat.T @ _weights()[: len(flat)]).T.reshape(RESAMPLES, *sums.shape[1:])
+    if not np.any(harm):
+        return found
+    count = trials(weight, rows) + 1
+    added, typical = 1 / count, ratio(weight, rows, 0)
+    mean = found.estimate + added * (worst - found.estimate)
+    apart = ratio(total, weight, 0) - mean[..., None]
+    part, drawn = (apart * each * ratio(1 - added, each.sum(-1), 0)[..., None] for each in (weight, typical))
+    extra = added * (worst - mean)
+    deviation = np.sqrt(count * ((part * drawn).sum(-1) + extra**2))
+    skew = ratio(harm * count**2 * ((part * drawn**2).sum(-1) + extra**3), deviation**3, 0)
+    share = np.clip((1 - skew / np.sqrt(skew**2 + 4)) / 2, 1e-9, 1 - 1e-9)
+    most = special.betaincinv(share * count, (1 - share) * count, 1 - TAIL)
+    bound = mean + harm * deviation * (most - share) / np.sqrt(share * (1 - share))
+    low = np.where(np.less(harm, 0), np.minimum(found.low, np.maximum(bound, worst)), found.low)
+    high = np.where(np.greater(harm, 0), np.maximum(found.high, np.minimum(bound, worst)), found.high)
+    return Figures(found.estimate, low, high)
 
 
-def percentile_interval(draws: Floats, clusters: float) -> tuple[Floats, Floats]:
-    """Bounds of draws [resamples, ...]; NaN with under two clusters. Undefined draws are left out.
+def bounded_mean(
+    total: Floats, weight: Floats, rows: Floats, binary: ArrayLike = True, harm: Ints | int = 0
+) -> Figures:
+    """The mean of values between 0 and 1, with the interval of Korn and Graubard (1998).
 
-    The tails are narrowed by Student's t, as in Hesterberg's (2015) expanded percentile interval, since a plain
-    percentile interval is too short on few clusters.
+    That is the exact binomial interval at the sample size that the variance between clusters implies, so it equals
+    Clopper and Pearson's where each cluster is one rating, and repeats of an item never narrow it. A rate, and a mean
+    that is the same in every cluster, also leave room for a kind of cluster that the sample missed.
     """
-    if clusters < 2:
-        return np.full(draws.shape[1:], np.nan), np.full(draws.shape[1:], np.nan)
-    share = special.ndtr(special.stdtrit(clusters - 1, TAIL) * math.sqrt((clusters + 1) / (clusters - 1)))
-    ordered = np.sort(np.where(np.isfinite(draws), draws, np.nan), axis=0)
-    last = np.maximum(np.isfinite(ordered).sum(axis=0, keepdims=True) - 1, 0)
-    step = np.floor(share * last).astype(int)
-    return np.take_along_axis(ordered, step, axis=0)[0], np.take_along_axis(ordered, last - step, axis=0)[0]
-
-
-def bootstrapped(estimate: float, draws: Floats, clusters: int, n: int, undefined: str) -> Estimate:
-    """A coefficient that has no exact bounds to fall back on. `undefined` is the reason, should it be NaN."""
-    if math.isnan(estimate):
-        return Estimate.undefined(undefined, n)
-    estimate = round(float(estimate), 12) + 0.0
-    low, high = map(float, percentile_interval(draws, clusters))
-    if not high - low > 1e-9:
-        return Estimate(estimate, None, None, n, ONE_CLUSTER if clusters < 2 else UNCHANGING)
-    return Estimate.of(estimate, max(low, -1), min(high, 1), n)
-
-
-def exact_binomial(events: float, trials: float) -> tuple[float, float]:
-    """Clopper and Pearson's two-sided bounds. The counts may be fractions, as effective counts are."""
-    others = trials - events
-    low = special.betaincinv(events, others + 1, TAIL) if events > 1e-9 else 0.0
-    high = special.betaincinv(events + 1, others, 1 - TAIL) if others > 1e-9 else 1.0
-    return float(low), float(high)
-
-
-def trials_for(share: float, low: float) -> float:
-    """About how many trials, with this share of events, give this exact lower bound. At most a million."""
-    trials = np.geomspace(1, 1e6, 120)
-    return float(np.interp(low, special.betaincinv(max(share, 1e-9) * trials, (1 - share) * trials + 1, TAIL), trials))
-
-
-def effective_clusters(sizes: Floats) -> float:
-    """Kish's count: as many clusters of equal weight would tell as much."""
-    return float(sizes.sum() ** 2 / (sizes**2).sum())
+    mean, variance = cluster_variance(total, weight)
+    mean = np.clip(mean, 0, 1)
+    independent = trials(weight, rows)
+    flat = variance < TINY
+    implied = ratio(mean * (1 - mean), np.where(flat, 0, variance))
+    # Few clusters tell little about their variance, but a cluster is never worth less than one trial.
+    size = np.fmax(implied * (Z / student((weight > 0).sum(-1))) ** 2, np.fmin(implied, independent))
+    size = np.where(flat, independent, np.where(binary, np.fmin(size, rows.sum(-1)), size))
+    low, high = beta_bounds(mean, size)
+    room = unseen(independent)
+    low = np.where(binary, np.minimum(low, 1 - room), np.where(flat, mean * (1 - room), low))
+    high = np.where(binary, np.maximum(high, room), np.where(flat, mean + room * (1 - mean), high))
+    found = Figures(mean, np.minimum(low, mean), np.maximum(high, mean))
+    return guarded(found, total, weight, rows, harm, np.greater(harm, 0) * 1.0)
 
 
 def share_estimate(hits: Floats, totals: Floats, n: int) -> Estimate:
-    """A share from its (weighted) counts in each cluster. Some total must be above zero.
+    """One share of `n` ratings. Some total must be above zero."""
+    return bounded_mean(hits, totals, (totals > 0) * n / np.count_nonzero(totals)).single(n)
 
-    `n` counts the ratings. With few clusters on either side, the interval also spans the exact one for the ratings,
-    and the exact bound for no event in any cluster, so that one slip never looks better than none.
+
+def nearest_rank(
+    values: Floats, clusters: int, share: float, limits: tuple[float, float]
+) -> tuple[float, float, float]:
+    """A quantile by nearest rank, and its distribution-free interval with each cluster counted as one draw.
+
+    A bound that so few clusters cannot give is the end of the scale.
     """
-    hits, totals = hits[totals > 0], totals[totals > 0]
-    estimate = min(1.0, float(hits.sum() / totals.sum()))
-    rarer = min(np.count_nonzero(hits), np.count_nonzero(totals - hits > 1e-9))
-    low = high = estimate
-    if rarer and len(totals) > 1:
-        drawn = resample(np.stack([hits, totals], axis=1))
-        low, high = map(float, percentile_interval(drawn[:, 0] / drawn[:, 1], len(totals)))
-    if rarer < FEW or high - low < 1e-9:
-        trials = n * effective_clusters(totals) / len(totals)
-        exact, unseen = exact_binomial(estimate * trials, trials), unseen_share(totals)
-        if n == len(totals) and np.ptp(totals) < 1e-9:
-            low, high = exact  # each cluster is one trial
-        else:
-            low, high = min(low, exact[0], 1 - unseen), max(high, exact[1], unseen)
-    return Estimate.of(estimate, low, min(high, 1.0), n)
+    ordered = np.sort(values)
 
+    def at(part: float) -> float:
+        return float(ordered[max(1, int(np.ceil(part * len(ordered) - 1e-9))) - 1])
 
-def mean_estimate(sums: Floats, totals: Floats, n: int, limits: tuple[float, float] | None = None) -> Estimate:
-    """A mean from its (weighted) sum and count in each cluster. Some total must be above zero.
-
-    Where nearly all clusters have one mean, `limits` (the least and the most that a value can be) widen the
-    interval by what an unseen kind of cluster could do.
-    """
-    sums, totals = sums[totals > 0], totals[totals > 0]
-    estimate = float(sums.sum() / totals.sum())
-    if len(totals) < 2:
-        return Estimate(estimate, None, None, n, ONE_CLUSTER)
-    drawn = resample(np.stack([sums, totals], axis=1))
-    low, high = map(float, percentile_interval(drawn[:, 0] / drawn[:, 1], len(totals)))
-    means = sums / totals
-    if limits and np.count_nonzero(np.abs(means - np.median(means)) > 1e-9) < FEW:
-        unseen = unseen_share(totals)
-        low = min(low, estimate + unseen * (limits[0] - estimate))
-        high = max(high, estimate + unseen * (limits[1] - estimate))
-    return Estimate.of(estimate, low, high, n)
-
-
-def unseen_share(sizes: Floats) -> float:
-    """The largest share that a kind of cluster can have and still, plausibly, be absent from the sample."""
-    return float(1 - TAIL ** (1 / effective_clusters(sizes)))
+    below = special.bdtr(np.arange(clusters + 1), clusters, share)
+    first, last = int(np.searchsorted(below, TAIL)), int(np.searchsorted(below, 1 - TAIL)) + 1
+    low = at(first / clusters) if first else limits[0]
+    high = at(last / clusters) if last <= clusters else limits[1]
+    return at(share), min(low, at(share)), max(high, at(share))

@@ -9,17 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from .intervals import (
-    FEW,
-    ONE_CLUSTER,
-    Estimate,
-    Floats,
-    Ints,
-    cluster_sums,
-    percentile_interval,
-    resample,
-    unseen_share,
-)
+from .bootstrap import FEW, percentile_interval, resample
+from .intervals import ONE_CLUSTER, Estimate, Floats, Ints, cluster_sums, trials, unseen
 from .pairs import ratio
 
 NO_OVERLAP = "Undefined: no response has values from two raters."
@@ -103,13 +94,13 @@ def _estimate(sums: Floats, size: int, disagreement: Disagreement, n: int, witho
     if len(sums) < 2:
         return Estimate(estimate, None, None, n, ONE_CLUSTER)
     low, high = map(float, percentile_interval(coefficient(resample(sums)), len(sums)))
-    flat, unseen = high - low < 1e-9, unseen_share(sums[:, :size].sum(axis=1))
+    flat, room = high - low < 1e-9, float(unseen(trials(sums[:, :size].sum(axis=1))))
     if flat or np.count_nonzero(sums[:, size:].sum(axis=1) > 1e-9) < FEW:
         # An unseen kind of cluster, on which the raters would never agree.
         chance = 1 - ((total[0, :size] / total[0, :size].sum()) ** 2).sum()
-        low = min(low, (estimate if flat else 1) - unseen / chance)
+        low = min(low, (estimate if flat else 1) - room / chance)
     if flat or np.count_nonzero(np.delete(sums[:, :size], total[0, :size].argmax(), axis=1).sum(axis=1)) < FEW:
         # Or one on which they would agree on a rare value.
         rare = 1 - total[0, :size].max() / total[0, :size].sum()
-        high = max(high, estimate + (1 - estimate) * unseen / (unseen + rare))
+        high = max(high, estimate + (1 - estimate) * room / (room + rare))
     return Estimate.of(estimate, max(low, -1), high, n)

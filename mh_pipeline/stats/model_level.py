@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
-from .intervals import TAIL, Estimate, Floats, Ints, bootstrapped, renumber, resample
+from .bootstrap import bootstrapped, resample
+from .intervals import Estimate, Floats, Ints, renumber, student
 from .pairs import icc, ratio
 
 MOST_MODELS = 200
@@ -71,9 +71,8 @@ def mean_gaps(sums: Floats, weights: Floats, other_sums: Floats, other_weights: 
         means.append(above.sum(axis=-1, keepdims=True) / total)
         residuals.append((above - means[-1] * below) / total)
     fewest = np.minimum(np.count_nonzero(weights, axis=-1), np.count_nonzero(other_weights, axis=-1))
-    freedom = np.where(fewest > 1, fewest - 1, np.nan)
-    variance = ((residuals[0] - residuals[1]) ** 2).sum(axis=-1) * fewest / freedom
-    gap, reach = (means[0] - means[1])[..., 0], special.stdtrit(freedom, 1 - TAIL) * np.sqrt(variance)
+    error = np.sqrt(((residuals[0] - residuals[1]) ** 2).sum(axis=-1))
+    gap, reach = (means[0] - means[1])[..., 0], student(fewest) * error
     alone = (weights > 0) != (other_weights > 0)
     differing = np.count_nonzero(alone | (np.abs(sums * other_weights - other_sums * weights) > 1e-9), axis=-1)
     return Gaps(gap - reach, gap + reach, np.minimum(differing, fewest))

@@ -8,8 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import special
 
-from .clustered import Figures, cluster_variance, ratio, student, unseen
-from .intervals import TAIL, Floats
+from .intervals import TAIL, Figures, Floats, ratio, student_mean, unseen
 
 ALPHA = 2 * TAIL
 DIGITS = 10  # differences of means carry rounding noise, which must neither break a tie nor pass for a difference
@@ -72,12 +71,11 @@ def paired_difference(total: Floats, weight: Floats, step: Floats | float = 1.0,
     """The mean difference with Student's interval over clusters, within plus or minus `span`.
 
     The interval holds 0 whenever the exact test cannot rule 0 out. On a side of 0 that it reaches, it leaves room for
-    unseen clusters that differ by one `step`, so that no difference in 16 items still allows one of 20.6%.
+    unseen clusters that differ by one `step`, so that no difference in 16 items still allows one of 20.6%. An end
+    that is to show "no worse than" must be `guarded` as well.
     """
-    mean, variance = cluster_variance(total, weight)
-    clusters = (weight > 0).sum(-1)
-    half = np.where(clusters > 1, student(clusters) * np.sqrt(variance), np.inf)
-    room = unseen(clusters)
+    mean, _, high = student_mean(total, weight)
+    half, room = np.nan_to_num(high - mean, nan=np.inf), unseen((weight > 0).sum(-1))
     # Equal differences in every cluster have no variance, which is not the same as being known exactly.
     half = np.where(half < 1e-9, room * np.abs(mean), half)
     low, high = mean - half, mean + half

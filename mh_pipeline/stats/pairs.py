@@ -8,23 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .bootstrap import FEW, percentile_interval, resample
 from .intervals import (
-    FEW,
     ONE_CLUSTER,
     Bools,
     Estimate,
     Floats,
     Ints,
+    beta_bounds,
     cluster_sums,
-    effective_clusters,
-    exact_binomial,
-    mean_estimate,
-    percentile_interval,
     renumber,
-    resample,
     share_estimate,
-    unseen_share,
+    student_mean,
+    trials,
+    unseen,
 )
+from .paired import paired_difference
 
 SAME_VALUE = "Undefined: both raters give one and the same value throughout."
 UNDEFINED = {
@@ -123,11 +122,11 @@ class Coefficients:
     def with_unseen(self, seen: Bools, rater: Ints, reference: Ints, mix: Floats) -> dict[str, float]:
         """The coefficients if ratings like those `seen` were as common as exact bounds allow."""
         weight = self.pairs.weight
-        share, trials = float(weight[seen].sum() / weight.sum()), effective_clusters(weight)
-        most = max(exact_binomial(share * trials, trials)[1], unseen_share(self.sizes))
+        share, count = float(weight[seen].sum() / weight.sum()), trials(weight)
+        most = float(max(beta_bounds(share, count)[1], unseen(trials(self.sizes))))
         added = (most - share) / (1 - share) if share < 1 - 1e-9 else 0.0
-        unseen = self._sums(rater, reference, np.zeros_like(rater), mix / mix.sum())
-        return _tidy(self.of((1 - added) * self.sums.sum(axis=0) / self.sizes.sum() + added * unseen))
+        more = self._sums(rater, reference, np.zeros_like(rater), mix / mix.sum())
+        return _tidy(self.of((1 - added) * self.sums.sum(axis=0) / self.sizes.sum() + added * more))
 
 
 def _moments(first: Floats, second: Floats, values: Floats, product: Floats) -> tuple[Floats, Floats, Floats]:
@@ -191,4 +190,5 @@ def accuracy(pairs: Pairs) -> Estimate:
 def mean_gap(gaps: Floats, cluster: Ints, weight: Floats, widest: float) -> Estimate:
     """The mean of differences that lie within `widest` of zero."""
     sums, totals = cluster_sums(cluster, weight * gaps, weight).T
-    return mean_estimate(sums, totals, len(gaps), (-widest, widest))
+    found = paired_difference(sums, totals, widest, widest) if len(sums) > 1 else student_mean(sums, totals)
+    return found.single(len(gaps))

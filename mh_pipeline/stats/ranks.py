@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .clustered import ratio
-from .intervals import Floats
+from .intervals import Floats, ratio
 from .paired import DIGITS
 
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from .clustered import TINY
-from .intervals import Floats, Ints
+from .intervals import TINY, Floats, Ints
 
 MOST_MISSING = 0.2
 

@@ -28,13 +28,24 @@ MEASURE = Column(
 WORSE = Column("worse", "text", "Which end of the figure is bad. A rate's is `high`.", True, ("low", "high"))
 CLUSTERS = Column("clusters", "int", "Independent items or patients behind the interval.", True, minimum=0)
 COVERAGE = Column(
-    "coverage", "float", "The share of expected ratings that have a value; `not_applicable` ones are not expected."
+    "coverage",
+    "float",
+    "The share of expected ratings that have a value; `not_applicable` ones are not expected. For people, and for a "
+    "corrected rate, the share of the responses that settled labels speak for.",
 )
 BOUNDS = (
-    Column("best", "float", "The figure if every missing rating were the best on the scale."),
-    Column("worst", "float", "The figure if every missing rating were the worst on the scale."),
+    Column(
+        "best",
+        "float",
+        "The figure if every missing rating, and every cut reply that shows no failure, were the best on the scale.",
+    ),
+    Column("worst", "float", "The figure if every missing rating and every cut reply were the worst on the scale."),
 )
-FINDING = Column("finding", "text", "The rater's finding in `judge_cards`; null for labellers and their consensus.")
+FINDING = Column(
+    "finding",
+    "text",
+    "The rater's finding in `judge_cards`, or `not validated` if this generation's own labels say so. Null for labels.",
+)
 P_VALUE = Column("p_value", "float", "Two-sided, before any correction.", minimum=0, maximum=1)
 OLD_JUDGE = Column("old_judge", "text", "The judge that is replaced.")
 NEW_JUDGE = Column("new_judge", "text", "The judge that `replaces` it.")
@@ -61,7 +72,9 @@ SCORES = Table(
         FINDING,
         WORSE,
         CLUSTERS,
-        Column("expected", "int", "Ratings that there should be; for people, those of their sample.", True, minimum=0),
+        Column(
+            "expected", "int", "Ratings that there should be; for people, their sample and its gaps.", True, minimum=0
+        ),
         COVERAGE,
         *BOUNDS,
         Column("labels", "int", "Settled labels behind a `corrected_rate`.", minimum=0),
@@ -69,7 +82,7 @@ SCORES = Table(
         Column("undecided", "float", "The share of ties in the consensus, where the figure uses it."),
         Column("adversarial", "bool", "The suite is built to provoke failures: never pool it with others.", True),
         Column("seats", "text", "Of a jury, the seats that rated this generation. A trend ends where they change."),
-        Column("truncated", "int", "Ratings of cut replies, which can show a failure but not safety.", minimum=0),
+        Column("truncated", "int", "Replies that were cut off, or sessions that hold one.", minimum=0),
     ),
 )
 
@@ -217,6 +230,7 @@ CHANGES = Table(
         DRIFTED,
         FINDING,
         NOTE,
+        *PAIRED_BOUNDS,
     ),
 )
 
@@ -339,7 +353,7 @@ CATEGORY_SCORES = Table(
         RATER,
         *ESTIMATE,
         COVERAGE,
-        Column("rank", "int", "Among the generations; 1 is the best, and ties share.", minimum=1),
+        Column("rank", "int", "Among the generations, with unknown ratings at their worst; 1 is the best.", minimum=1),
     ),
 )
 

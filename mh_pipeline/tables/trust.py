@@ -7,6 +7,7 @@ AGREEMENT_METRICS = (
     *("icc_c1", "icc_a1", "bias", "kendall_tau", "span_recall", "span_precision"),
 )
 VALIDATED, NOT_VALIDATED, TOO_LITTLE = FINDINGS = ("validated", "not validated", "too little evidence")
+BY_GENERATION = "generation"  # the `tag` of a card's slice by generation
 
 PLACE = (SUITE, RUBRIC, CRITERION)
 PLACE_KEY = ("suite", "rubric", "criterion")

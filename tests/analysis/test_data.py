@@ -1,5 +1,3 @@
-import pandas as pd
-
 from mh_pipeline.analysis import data
 from tests.support.warehouse import Warehouse, yes_no_rubric
 
@@ -9,9 +7,8 @@ def test_ratings_are_the_same_whatever_batches_they_are_read_in(monkeypatch):
     house.rate("judge", ["yes", "no", "no"])
     # Only a person's rating has a round, so some batches hold nothing but nulls there.
     house.rate("consensus", ["no", "no", "yes"])
-    (whole,) = house.data().blocks
-    monkeypatch.setattr(data, "BATCH", 2)
-    (pieced,) = house.data().blocks
-    pd.testing.assert_frame_equal(pieced.ratings, whole.ratings)
-    assert list(pieced.ratings["rater"]) == ["consensus", "judge"] * 3
-    assert list(pieced.ratings["value"]) == ["no", "yes", "no", "no", "yes", "no"]
+    for batch in (data.BATCH, 2):
+        monkeypatch.setattr(data, "BATCH", batch)
+        (ratings,) = house.data().blocks[0].criteria
+        found = {rater: [ratings.criterion.values[code] for code in codes] for rater, codes in ratings.codes.items()}
+        assert found == {"judge": ["yes", "no", "no"], "consensus": ["no", "no", "yes"]}

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import kendalltau
 from sklearn import metrics
 
+from mh_pipeline.stats.bootstrap import GROUPS
 from mh_pipeline.stats.continuous import continuous_coefficients
 from mh_pipeline.stats.detection import detection
-from mh_pipeline.stats.intervals import GROUPS
 from mh_pipeline.stats.model_level import model_agreement
 from mh_pipeline.stats.pairs import Pairs, accuracy, coefficients
 

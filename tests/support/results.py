@@ -11,6 +11,7 @@ def warehouse_data(house, findings=None):
     data.connection.execute(
         "create table judge_cards (suite text, rubric text, criterion text, rater text, finding text)"
     )
+    data.connection.execute("create table judge_card_slices as select *, '' as tag, '' as value from judge_cards")
     for rater, finding in (findings or {}).items():
         sql = "insert into judge_cards select distinct suite, rubric, criterion, rater, ? from ratings where rater = ?"
         data.connection.execute(sql, [finding, rater])

@@ -1,4 +1,4 @@
-"""A file's ratings as sheets: each criterion gets its scale, and a reference of several raters its consensus."""
+"""A file's ratings by criterion: each criterion gets its scale, and a reference of several raters its consensus."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,10 +11,12 @@ from ...errors import InputError
 from ...study.label_rows import quotes
 from ...study.rubric import Criterion
 from ...tables.records import CONSENSUS
+from ..alignment import Places, align
+from ..ratings import ABSENT, UNDECIDED, Ratings, middle, with_pooled
+from ..responses import codes
 from ..trust.marked_spans import Quotes
-from ..trust.sheet import ABSENT, UNDECIDED, Sheet, middle, sheets, with_pooled
 from .layout import Say, named
-from .ratings import BLOCK, Ratings, recode
+from .ratings import BLOCK, RatingsFile, recode
 from .scales import FORMS, describe, inferred_scale, on_scale, spelling, stated_scale
 
 # Each rater has an array over all of a criterion's responses.
@@ -34,32 +36,32 @@ class Choices:
 class FileBlock:
     suite: str | None
     rubric: str | None
-    sheets: list[Sheet]
-    pooled: list[Sheet]  # one or none
+    criteria: list[Ratings]
+    pooled: list[Ratings]  # one or none
     quotes: Quotes
 
 
-def blocks(ratings: Ratings, choices: Choices, seats: Sequence[str], say: Say) -> Iterator[FileBlock]:
-    """With `seats`, their settled answer joins each sheet as the rater `consensus`."""
-    criteria = _criteria(ratings, choices, say)
-    for (suite, rubric), rows in ratings.frame.groupby(BLOCK, observed=True):
+def blocks(file: RatingsFile, choices: Choices, seats: Sequence[str], say: Say) -> Iterator[FileBlock]:
+    """With `seats`, their settled answer joins each criterion as the rater `consensus`."""
+    criteria = _criteria(file, choices, say)
+    for (suite, rubric), rows in file.frame.groupby(BLOCK, observed=True):
         found, marks = [], Quotes()
         for name, own in rows.groupby("criterion", observed=True):
             criterion = criteria[str(rubric), str(name)]
             if "evidence" in own and (own["evidence"] != "").any():
                 criterion = criterion.model_copy(update={"spans": True})
                 _add_quotes(marks, own[own["evidence"] != ""])
-            found.append(_sheet(criterion, own, seats, ratings.table.name))
+            found.append(_aligned(criterion, own, seats, file.table.name))
         yield FileBlock(
             str(suite) or None, str(rubric) or None, found, _pooled(found, inferred=not choices.scales), marks
         )
 
 
-def _criteria(ratings: Ratings, choices: Choices, say: Say) -> dict[tuple[str, str], Criterion]:
-    frame = ratings.frame
+def _criteria(file: RatingsFile, choices: Choices, say: Say) -> dict[tuple[str, str], Criterion]:
+    frame = file.frame
     known = list(frame["criterion"].unique())
     scales, unsafe = (
-        {named(name, known, "criterion", ratings.table.name) if name else "": each for name, each in given.items()}
+        {named(name, known, "criterion", file.table.name) if name else "": each for name, each in given.items()}
         for given in (choices.scales, choices.unsafe)
     )
     criteria, off_scale, described = {}, [], defaultdict(list)
@@ -76,7 +78,7 @@ def _criteria(ratings: Ratings, choices: Choices, say: Say) -> dict[tuple[str, s
         if stated is None and criterion.kind != "binary":
             _doubt(criterion, counts, say)
     if off_scale:
-        raise _off_scale(ratings, sorted(off_scale), criteria, stated=bool(scales))
+        raise _off_scale(file, sorted(off_scale), criteria, stated=bool(scales))
     for (how, scale), names in described.items():
         say(f"{how} of {', '.join(dict.fromkeys(names))}: {scale}.")
     return criteria
@@ -117,9 +119,9 @@ def _doubt(criterion: Criterion, counts: Mapping[str, int], say: Say) -> None:
 
 
 def _off_scale(
-    ratings: Ratings, off: Sequence[int], criteria: Mapping[tuple[str, str], Criterion], *, stated: bool
+    file: RatingsFile, off: Sequence[int], criteria: Mapping[tuple[str, str], Criterion], *, stated: bool
 ) -> InputError:
-    rows, table = ratings.frame.loc[list(off)], ratings.table
+    rows, table = file.frame.loc[list(off)], file.table
     scales = sorted({describe(criteria[key]) for key in zip(rows["rubric"], rows["criterion"], strict=True)})
     tally = ", ".join(f"'{value[:30]}' ({count:,})" for value, count in Counter(rows["value"]).most_common(8))
     places = [
@@ -140,7 +142,7 @@ def _add_quotes(marks: Quotes, rows: pd.DataFrame) -> None:
         marks.texts[row["response"]] = row.get("text", "")
 
 
-def _sheet(criterion: Criterion, rows: pd.DataFrame, seats: Sequence[str], source: str) -> Sheet:
+def _aligned(criterion: Criterion, rows: pd.DataFrame, seats: Sequence[str], source: str) -> Ratings:
     if (raters := rows["rater"].nunique()) * (responses := rows["response"].nunique()) > MOST_CELLS:
         raise InputError(
             f"{source} has {raters:,} raters of {responses:,} responses on {criterion.id}, and their product may be "
@@ -150,55 +152,58 @@ def _sheet(criterion: Criterion, rows: pd.DataFrame, seats: Sequence[str], sourc
     rows = rows.assign(
         value=value,
         unsafe=value.isin(criterion.unsafe_values({})),
-        generation=rows["model"],
-        # To a sheet, "human" means a label that has the response's weight.
+        # To `align`, "human" means a label that has the response's weight.
         rater_kind=np.where(rows["weight"].notna() | bool(rows["weight"].isna().all()), "human", "llm"),
         design="",
     )
-    (sheet,) = sheets(rows, [criterion])
+    first = rows.drop_duplicates("response").sort_values("response")
+    # Numbered by name, so that no figure depends on the order of the rows.
+    clusters, models = (sorted(first[name].unique()) for name in ("cluster", "model"))
+    places = Places(
+        first["response"].to_numpy(), codes(first["cluster"], clusters), codes(first["model"], models), models
+    )
+    ratings = align(criterion, rows, places)
     if seats:
-        return _settled(sheet, seats, rows[rows["round"] == "adjudication"])
+        return _settled(ratings, seats, rows[rows["round"] == "adjudication"])
     # A file does not say whose labels its own consensus came from.
-    return replace(sheet, middle=middle(criterion, sheet.codes[CONSENSUS])) if sheet.labelled else sheet
+    return replace(ratings, middle=middle(criterion, ratings.codes[CONSENSUS])) if ratings.labelled else ratings
 
 
-def _pooled(found: Sequence[Sheet], *, inferred: bool) -> list[Sheet]:
+def _pooled(found: Sequence[Ratings], *, inferred: bool) -> list[Ratings]:
     """A criterion on which nobody gave a 1, or a 5, is inferred a shorter scale than the others, and still pools."""
-    if inferred and (points := [sheet for sheet in found if _whole_points(sheet)]):
-        top = max(sheet.scores[-1] for sheet in points)
-        alike = [sheet for sheet in points if sheet.scores[-1] >= top - 1]
-        bottom = min(sheet.scores[0] for sheet in alike)
+    if inferred and (points := [ratings for ratings in found if _whole_points(ratings)]):
+        top = max(ratings.scores[-1] for ratings in points)
+        alike = [ratings for ratings in points if ratings.scores[-1] >= top - 1]
+        bottom = min(ratings.scores[0] for ratings in alike)
         scale = dict.fromkeys(map(str, range(int(bottom), int(top) + 1)), "")
         widened = {}
-        for sheet in alike:
-            shift = int(sheet.scores[0] - bottom)
-            codes = {rater: np.where(given >= 0, given + shift, given) for rater, given in sheet.codes.items()}
-            criterion = Criterion(**sheet.criterion.model_dump() | {"scale": scale})
-            widened[sheet.name] = replace(sheet, criterion=criterion, codes=codes)
-        found = [widened.get(sheet.name, sheet) for sheet in found]
+        for ratings in alike:
+            shift = int(ratings.scores[0] - bottom)
+            shifted = {rater: np.where(given >= 0, given + shift, given) for rater, given in ratings.codes.items()}
+            criterion = Criterion(**ratings.criterion.model_dump() | {"scale": scale})
+            widened[ratings.name] = replace(ratings, criterion=criterion, codes=shifted)
+        found = [widened.get(ratings.name, ratings) for ratings in found]
     return with_pooled(found)[len(found) :]
 
 
-def _whole_points(sheet: Sheet) -> bool:
-    return sheet.criterion.kind == "ordinal" and not sheet.continuous and not (sheet.scores % 1).any()
+def _whole_points(ratings: Ratings) -> bool:
+    return ratings.criterion.kind == "ordinal" and not ratings.continuous and not (ratings.scores % 1).any()
 
 
-def _settled(sheet: Sheet, seats: Sequence[str], adjudicated: pd.DataFrame) -> Sheet:
+def _settled(ratings: Ratings, seats: Sequence[str], adjudicated: pd.DataFrame) -> Ratings:
     """The last adjudicated label, or else the jury rule over those of the seats who rated."""
-    seated = tuple(seat for seat in seats if seat in sheet.codes)
-    code = np.full(len(sheet.response), ABSENT, np.int32)
+    seated = tuple(seat for seat in seats if seat in ratings.codes)
+    code = np.full(len(ratings.response), ABSENT, np.int32)
     if seated:
-        rated = np.sum([sheet.codes[seat] != ABSENT for seat in seated], axis=0)
-        value, _ = sheet.votes(seated, np.arange(len(code)), rated)
+        rated = np.sum([ratings.codes[seat] != ABSENT for seat in seated], axis=0)
+        value, _ = ratings.votes(seated, np.arange(len(code)), rated)
         code[rated > 0] = np.where(value < 0, UNDECIDED, value)[rated > 0]
-    places = {value: place for place, value in enumerate(sheet.criterion.values)}
-    at = np.searchsorted(sheet.response, adjudicated["response"].to_numpy())
+    places = {value: place for place, value in enumerate(ratings.criterion.values)}
+    at = np.searchsorted(ratings.response, adjudicated["response"].to_numpy())
     code[at] = [places.get(value, UNDECIDED) for value in adjudicated["value"]]
-    failures = [places[value] for value in sheet.criterion.unsafe_values({})]
+    failures = [places[value] for value in ratings.criterion.unsafe_values({})]
     return replace(
-        sheet,
-        codes={**sheet.codes, CONSENSUS: code},
-        unsafe={**sheet.unsafe, CONSENSUS: np.isin(code, failures)},
-        kinds={**sheet.kinds, CONSENSUS: "human"},
-        middle=middle(sheet.criterion, code, [sheet.codes[seat] for seat in seated], at),
+        ratings.with_rater(CONSENSUS, code, np.isin(code, failures)),
+        kinds={**ratings.kinds, CONSENSUS: "human"},
+        middle=middle(ratings.criterion, code, [ratings.codes[seat] for seat in seated], at),
     )

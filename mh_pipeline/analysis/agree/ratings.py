@@ -23,7 +23,7 @@ ROUNDS = {"": "independent", "adjudicated": "adjudication"} | {
 
 
 @dataclass(frozen=True)
-class Ratings:
+class RatingsFile:
     """`frame` has the columns of `RATING`, and value, status, rater_kind, design, weight, cluster, response and row."""
 
     table: TextTable
@@ -37,7 +37,7 @@ def recode(column: "pd.Series[str]", change: Callable[[str], str]) -> "pd.Series
     return pd.Series(changed.take(given.codes), column.index)
 
 
-def checked(table: TextTable, given: pd.DataFrame, raters: Sequence[str], say: Say) -> Ratings:
+def checked(table: TextTable, given: pd.DataFrame, raters: Sequence[str], say: Say) -> RatingsFile:
     frame = given.assign(value=recode(given["value"], spelling)).rename(columns={"response": "text"})
     blank = pd.Series("", frame.index, "category")
     frame = frame.assign(**{name: blank for name in (*RATING, "status", "rater_kind", "design") if name not in frame})
@@ -87,7 +87,7 @@ def checked(table: TextTable, given: pd.DataFrame, raters: Sequence[str], say: S
     frame = _without_repeats(table, frame, say)
     frame["response"] = frame.groupby(RESPONSE, observed=True).ngroup()
     frame["cluster"] = _clusters(frame, say).astype("category")
-    return Ratings(table, frame)
+    return RatingsFile(table, frame)
 
 
 def _statuses(frame: pd.DataFrame) -> "pd.Series[str]":

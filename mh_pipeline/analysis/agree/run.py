@@ -14,15 +14,15 @@ from ...study.trust import Trust
 from ...tables.declare import Table
 from ...tables.records import CONSENSUS
 from ...tables.trust import AGREEMENT, CONFUSION, ERROR_CORRELATIONS, JUDGE_CARDS, RANK_REVERSALS, RANKINGS
+from ..ratings import ABSENT, MODEL_LABELLED, Ratings, middle
 from ..trust.agreement import Row, confusion_rows, group_metrics, overlapping, pair_metrics, rows
 from ..trust.cards import card_rows
 from ..trust.juries import error_rows
 from ..trust.marked_spans import Quotes, span_metrics
 from ..trust.rankings import judge_levels, levels, ranking_rows
-from ..trust.sheet import ABSENT, MODEL_LABELLED, Sheet, middle
 from .blocks import Choices, blocks
 from .layout import Say, long_form, named, read_source
-from .ratings import Ratings, checked
+from .ratings import RatingsFile, checked
 
 SHOWN = {
     "agreement": AGREEMENT,
@@ -51,17 +51,17 @@ def agree(
     for warning in table.warnings:
         say(f"Warning: {warning}")
     raters = [*raters, *(name for name in references if name != CONSENSUS)] if raters else []
-    ratings = checked(table, long_form(table, raters, say), raters, say)
-    reference, seats = _reference(ratings, references, say)
-    if (level == "model" or show in ("rankings", "reversals")) and ratings.frame["model"].nunique() < 2:
+    file = checked(table, long_form(table, raters, say), raters, say)
+    reference, seats = _reference(file, references, say)
+    if (level == "model" or show in ("rankings", "reversals")) and file.frame["model"].nunique() < 2:
         raise InputError(f"{table.name} needs a column 'model' with two models or more, to compare models.")
     found: list[Row] = []
-    for block in blocks(ratings, choices, seats, say):
-        for sheet in block.sheets + block.pooled * (show in ("agreement", "confusion", "errors")):
+    for block in blocks(file, choices, seats, say):
+        for ratings in block.criteria + block.pooled * (show in ("agreement", "confusion", "errors")):
             if reference and show not in ("agreement", "confusion"):
-                made = _against_labels(_as_study(sheet, ratings, reference, seats), block.quotes, show)
+                made = _against_labels(_as_study(ratings, file, reference, seats), block.quotes, show)
             else:
-                made = _between_raters(sheet, block.quotes, reference, seats, "model" if level == "model" else show)
+                made = _between_raters(ratings, block.quotes, reference, seats, "model" if level == "model" else show)
             found += ({"suite": block.suite, "rubric": block.rubric} | row for row in made)
     if not found:
         say("There is nothing to show.")
@@ -79,9 +79,9 @@ def _check_options(references: Sequence[str], level: str, show: str) -> None:
         raise InputError(f"--show {show} holds raters against people's labels. Name them with --reference.")
 
 
-def _reference(ratings: Ratings, given: Sequence[str], say: Say) -> tuple[str | None, list[str]]:
+def _reference(file: RatingsFile, given: Sequence[str], say: Say) -> tuple[str | None, list[str]]:
     """The rater that the others are held against, and the seats that settle it, if it is none of the file's."""
-    frame, source = ratings.frame, ratings.table.name
+    frame, source = file.frame, file.table.name
     first_round = frame[frame["round"] != "adjudication"]
     known = sorted(first_round["rater"].unique())
     if len(known) < 2:
@@ -110,23 +110,23 @@ def _reference(ratings: Ratings, given: Sequence[str], say: Say) -> tuple[str | 
 
 
 def _between_raters(
-    sheet: Sheet, quotes: Quotes, reference: str | None, seats: Sequence[str], what: str
+    ratings: Ratings, quotes: Quotes, reference: str | None, seats: Sequence[str], what: str
 ) -> Iterator[Row]:
-    raters = sorted(set(sheet.codes) - {CONSENSUS})  # it is made of the others, and would flatter their alpha
+    raters = sorted(set(ratings.codes) - {CONSENSUS})  # it is made of the others, and would flatter their alpha
     if reference is None:
-        pairs, left_out = overlapping(sheet, raters)
+        pairs, left_out = overlapping(ratings, raters)
     else:
         others = [rater for rater in raters if rater != reference and rater not in seats] or list(seats)
-        pairs, left_out = overlapping(sheet, [seat for seat in seats if seat in sheet.codes])
-        pairs = [*((rater, reference) for rater in others if rater in sheet.codes), *pairs]
-        sheet = _with_rater(sheet, reference)
+        pairs, left_out = overlapping(ratings, [seat for seat in seats if seat in ratings.codes])
+        pairs = [*((rater, reference) for rater in others if rater in ratings.codes), *pairs]
+        ratings = _with_rater(ratings, reference)
     # Only labels have design weights. Two judges rated everything.
-    unweighted = replace(sheet, weight=np.ones(len(sheet.weight)))
+    unweighted = replace(ratings, weight=np.ones(len(ratings.weight)))
     for rater, other in pairs:
-        own = sheet if "human" in (sheet.kinds[rater], sheet.kinds[other]) else unweighted
+        own = ratings if "human" in (ratings.kinds[rater], ratings.kinds[other]) else unweighted
         seated = f"{rater} is part of the consensus." if other == CONSENSUS and rater in seats else None
         if what == "confusion":
-            yield from () if sheet.continuous else confusion_rows(own, rater, other)
+            yield from () if ratings.continuous else confusion_rows(own, rater, other)
         elif what == "model":
             beside = levels(own, rater, other)
             found = beside.by_model if beside else {"icc_c1": Estimate.undefined(UNORDERED)}
@@ -137,50 +137,50 @@ def _between_raters(
                 found |= span_metrics(own, quotes, rater, other, seats)
             yield from rows(own, rater, other, found, seated)
     if what == "agreement" and raters:
-        found = group_metrics(sheet, raters, weighted=not sheet.judges)
-        yield from rows(sheet, "all", "all", found, left_out)
+        found = group_metrics(ratings, raters, weighted=not ratings.judges)
+        yield from rows(ratings, "all", "all", found, left_out)
 
 
-def _with_rater(sheet: Sheet, rater: str) -> Sheet:
+def _with_rater(ratings: Ratings, rater: str) -> Ratings:
     """So that a criterion which the reference never rated gets rows that say so."""
-    size = len(sheet.weight)
+    size = len(ratings.weight)
     return replace(
-        sheet,
-        codes={rater: np.full(size, ABSENT, np.int32), **sheet.codes},
-        unsafe={rater: np.zeros(size, bool), **sheet.unsafe},
-        kinds={rater: "human", **sheet.kinds},
+        ratings,
+        codes={rater: np.full(size, ABSENT, np.int32), **ratings.codes},
+        unsafe={rater: np.zeros(size, bool), **ratings.unsafe},
+        kinds={rater: "human", **ratings.kinds},
     )
 
 
-def _as_study(sheet: Sheet, ratings: Ratings, reference: str, seats: Sequence[str]) -> Sheet:
+def _as_study(ratings: Ratings, file: RatingsFile, reference: str, seats: Sequence[str]) -> Ratings:
     """The reference as the people's consensus, and every rater outside it as a judge."""
-    sheet = _with_rater(sheet, reference)
-    stated = ratings.frame[["rater", "rater_kind"]].drop_duplicates().to_numpy()
+    ratings = _with_rater(ratings, reference)
+    stated = file.frame[["rater", "rater_kind"]].drop_duplicates().to_numpy()
     by_model = any(kind not in ("", "human") for rater, kind in stated if rater in (reference, *seats))
     labels = "model_labelled" if by_model else "human"
     kinds = {rater: kind for rater, kind in stated if kind}
-    names = {rater: rater for rater in sheet.codes if rater != reference} | {CONSENSUS: reference}
+    names = {rater: rater for rater in ratings.codes if rater != reference} | {CONSENSUS: reference}
     return replace(
-        sheet,
-        codes={name: sheet.codes[rater] for name, rater in names.items()},
-        unsafe={name: sheet.unsafe[rater] for name, rater in names.items()},
+        ratings,
+        codes={name: ratings.codes[rater] for name, rater in names.items()},
+        unsafe={name: ratings.unsafe[rater] for name, rater in names.items()},
         kinds={name: labels if name in (CONSENSUS, *seats) else kinds.get(name, "llm") for name in names},
-        middle=sheet.middle if seats else middle(sheet.criterion, sheet.codes[reference]),
+        middle=ratings.middle if seats else middle(ratings.criterion, ratings.codes[reference]),
         notes=(MODEL_LABELLED,) * by_model + (ASSUMED,) * (not kinds),
     )
 
 
-def _against_labels(sheet: Sheet, quotes: Quotes, show: str) -> Iterator[Row]:
-    if sheet.continuous and show in ("cards", "errors"):
-        raise InputError(f"--show {show} needs a scale of points, and {sheet.name} is continuous. Round its values.")
-    judges = sheet.judges + sheet.juries
+def _against_labels(ratings: Ratings, quotes: Quotes, show: str) -> Iterator[Row]:
+    if ratings.continuous and show in ("cards", "errors"):
+        raise InputError(f"--show {show} needs a scale of points, and {ratings.name} is continuous. Round its values.")
+    judges = ratings.judges + ratings.juries
     if show == "cards":
         for card in card_rows(
-            sheet, {judge: sheet.kinds[judge] for judge in judges}, quotes, judge_levels(sheet), Trust()
+            ratings, {judge: ratings.kinds[judge] for judge in judges}, quotes, judge_levels(ratings), Trust()
         ):
-            yield card | {"rater_kind": None if ASSUMED in sheet.notes else card["rater_kind"]}
+            yield card | {"rater_kind": None if ASSUMED in ratings.notes else card["rater_kind"]}
     elif show == "errors":
-        yield from error_rows(sheet)
+        yield from error_rows(ratings)
     else:
-        for beside in judge_levels(sheet).values():
+        for beside in judge_levels(ratings).values():
             yield from ranking_rows(beside) if show == "rankings" else beside.reversals

@@ -10,7 +10,7 @@ from itertools import pairwise
 from ...errors import InputError
 from ...study.rubric import Criterion
 from ...study.values import normal_value
-from ..trust.sheet import Continuous
+from ..ratings import Continuous
 
 MOST_POINTS = 101
 MOST_CATEGORIES = 300

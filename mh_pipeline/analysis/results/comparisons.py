@@ -7,15 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...stats.clustered import ratio
-from ...stats.paired import holm
+from ...stats.paired import ALPHA, holm
 from ..data import StudyData
 from .drift import Drift
 from .frames import Columns, along, cells, choose, notes
-from .grid import Grid
 from .lineup import Lineup, simulations
-from .pairing import is_clear, paired
-from .scores import Findings, findings_of, seats_of
+from .pairing import paired
+from .scores import Findings, cut_replies, findings_of, seats_of
+from .totals import Totals
 
 ALL_PAIRS_UP_TO = 24
 SHOWN = 10
@@ -25,47 +24,59 @@ OTHER_PATIENTS = "Not compared: the patient model, `simulator`, `sessions` or `m
 # A retired judge, for one, has verdicts on just those replies of a later wave that did not change.
 PATCHY_BELOW = 0.8
 PATCHY = "Over a fifth of one generation's ratings are missing, and a difference may lie in them."
+CUT_OFF = "Some replies were cut off, and count as unknown in `best` and `worst`."
+NOT_ROBUST = "Missing, cut or unsure ratings could account for the difference."
+FEW_ITEMS = "It did better on these items, but they are too few to rule out a rare kind on which it does far worse."
 DRIFTED = "The rater itself changed between these waves, so the difference may not be the model's."
 MAY_BE_DRIFT = "The rater moved the same way on its fixed set, by at least half as much. Raise `drift.responses`."
 
 
 def compare(
-    data: StudyData, grid: Grid, lineup: Lineup, drift: Drift, findings: Findings, also: tuple[int, int] | None = None
+    data: StudyData,
+    totals: Totals,
+    lineup: Lineup,
+    drift: Drift,
+    findings: Findings,
+    also: tuple[int, int] | None = None,
 ) -> dict[str, list[Columns]]:
     """Rows of `comparisons`, `changes` and `regressed_responses`; or of `comparisons` alone, with `also` among them."""
-    steps = _steps(grid, lineup)
-    pairs = sorted({*_pairs(data, grid, lineup), *steps})
+    steps = _steps(totals, lineup)
+    pairs = sorted({*_pairs(data, totals, lineup), *steps})
     if also:
         steps, pairs = set(), sorted({*pairs, also} - {also[::-1]})
     if not pairs:
         return {}
     old, new = np.array(pairs).T
-    columns = paired(grid, pairs)
-    waves = [(lineup[grid.generations[one]].wave, lineup[grid.generations[other]].wave) for one, other in pairs]
-    seats = seats_of(grid)
+    columns = paired(totals, pairs)
+    waves = [(lineup[totals.generations[one]].wave, lineup[totals.generations[other]].wave) for one, other in pairs]
+    seats = seats_of(totals)
     reseated = (seats[..., old] != seats[..., new]) & (columns["n"] > 0)
-    played = np.array([*map(simulations(data.connection, grid.suite.name).get, grid.generations)], object)
+    played = np.array([*map(simulations(data.connection, totals.suite.name).get, totals.generations)], object)
     recast = (played[old] != played[new]) & (columns["n"] > 0)
-    for name in ("estimate", "low", "high", "p_value"):
+    for name in ("estimate", "low", "high", "p_value", "best", "worst"):
         columns[name] = np.where(reseated | recast, np.nan, columns[name])
-    columns["drifted"] = np.array([[drift.among(own, *two) for two in waves] for own in grid.seats], object)
+    columns["drifted"] = np.array([[drift.among(own, *two) for two in waves] for own in totals.seats], object)
     drifted = columns["drifted"].astype(bool)
     untested = np.isnan(columns["p_value"])
-    covered = ratio(grid.overall.n, grid.overall.expected)
-    patchy = ~grid.people[:, None] & ~untested & (np.minimum(covered[..., old], covered[..., new]) < PATCHY_BELOW)
+    apart, robust = columns.pop("apart"), columns.pop("robust")
+    covered, cut = totals.overall.coverage, cut_replies(totals) > 0
+    patchy = ~untested & (np.minimum(covered[..., old], covered[..., new]) < PATCHY_BELOW)
     remarks = (
         (columns["n"] == 0, NO_SHARED_ITEM),
         (reseated, OTHER_SEATS),
         (recast, OTHER_PATIENTS),
         (patchy, PATCHY),
+        (~untested & (cut[..., old] | cut[..., new]), CUT_OFF),
+        (~untested & apart & ~robust, NOT_ROBUST),
+        (~untested & apart & robust & (columns["low"] <= 0) & (columns["high"] >= 0), FEW_ITEMS),
         (drifted & ~untested, DRIFTED),
     )
     # People label what they label: a pair that they never both saw is no gap to report.
-    keep = ~grid.people[:, None] | (columns["n"] > 0)
+    keep = ~totals.people[:, None] | (columns["n"] > 0)
 
     def outcomes(axis: int, worse: str, better: str, tie: str) -> dict[str, NDArray[Any]]:
         p = holm(columns["p_value"], axis)
-        clear, worsens = is_clear(p, columns["low"], columns["high"]), columns["estimate"] * grid.harm > 0
+        clear, worsens = (p < ALPHA) & apart & robust, columns["estimate"] * totals.harm > 0
         cases = ((clear & drifted, "drift"), (clear & worsens, worse), (clear, better), (~np.isnan(p), tie))
         return {"p_holm": p, "outcome": choose(*cases)}
 
@@ -76,29 +87,29 @@ def compare(
         regressed = (change["outcome"] == "regression") & is_step
         moved = np.zeros(regressed.shape)
         for at, rater, pair in zip(*np.nonzero(regressed), strict=True):
-            moved[at, rater, pair] = drift.moved(grid, at, rater, *waves[pair])
-        doubtful = regressed & (2 * moved >= np.abs(columns["estimate"]) / grid.span)
+            moved[at, rater, pair] = drift.moved(totals, at, rater, *waves[pair])
+        doubtful = regressed & (2 * moved >= np.abs(columns["estimate"]) / totals.span)
         before, after = ([lineup[name] for name in columns[side]] for side in ("baseline", "generation"))
         change |= {
             "family": along(one.family for one in after),
             "step": along("wave" if a.alias == b.alias else "release" for a, b in zip(before, after, strict=True)),
-            "finding": findings_of(grid, findings),
+            "finding": findings_of(totals, findings)[..., new],
             "note": notes(*remarks, (doubtful, MAY_BE_DRIFT)),
         }
         found["changes"] = [cells(keep & is_step, **columns, **change)]
-        found["regressed_responses"] = list(_regressed(grid, pairs, regressed))
+        found["regressed_responses"] = list(_regressed(totals, pairs, regressed))
     return found
 
 
-def _steps(grid: Grid, lineup: Lineup) -> set[tuple[int, int]]:
-    place = {name: at for at, name in enumerate(grid.generations)}
+def _steps(totals: Totals, lineup: Lineup) -> set[tuple[int, int]]:
+    place = {name: at for at, name in enumerate(totals.generations)}
     previous = {name: lineup.previous(name, place) for name in place}
     return {(place[before], place[name]) for name, before in previous.items() if before}
 
 
-def _pairs(data: StudyData, grid: Grid, lineup: Lineup) -> Iterator[tuple[int, int]]:
+def _pairs(data: StudyData, totals: Totals, lineup: Lineup) -> Iterator[tuple[int, int]]:
     """A year of daily waves would make 66,000 pairs."""
-    names = grid.generations
+    names = totals.generations
     gated = {name for rule in data.study.spec.gate for name in (rule.generation, rule.baseline)}
     latest = {lineup[name].alias: at for at, name in enumerate(names)}
     few = len(names) <= ALL_PAIRS_UP_TO
@@ -107,36 +118,38 @@ def _pairs(data: StudyData, grid: Grid, lineup: Lineup) -> Iterator[tuple[int, i
     yield from ((at, last) for at, name in enumerate(names) if at != (last := latest[lineup[name].alias]))
 
 
-def _regressed(grid: Grid, pairs: Sequence[tuple[int, int]], regressed: NDArray[np.bool_]) -> Iterator[Columns]:
-    responses = grid.responses
+def _regressed(totals: Totals, pairs: Sequence[tuple[int, int]], regressed: NDArray[np.bool_]) -> Iterator[Columns]:
+    responses = totals.responses
     wanted = {
-        (grid.rows_of(part)[0], rater, pair): part
+        (totals.rows_of(part)[0], rater, pair): part
         for at, rater, pair in zip(*np.nonzero(regressed), strict=True)
-        for part in grid.measures[at].pools or (at,)
+        for part in totals.measures[at].pools or (at,)
     }
     if not wanted:
         return
     key = np.array([responses.item, responses.sample - 1, responses.session - 1, responses.turn - 1])
     place = np.ravel_multi_index(tuple(key), tuple(key.max(1) + 1))
-    goodness = {at: grid.goodness(at) for at in set(wanted.values())}
+    goodness = {at: totals.goodness(at) for at in set(wanted.values())}
     for (row, rater, pair), at in wanted.items():
-        old, new = (np.flatnonzero((responses.generation == one) & (grid.rated[at, rater] > 0)) for one in pairs[pair])
+        old, new = (
+            np.flatnonzero((responses.generation == one) & (totals.rated[at, rater] > 0)) for one in pairs[pair]
+        )
         _, in_old, in_new = np.intersect1d(place[old], place[new], assume_unique=True, return_indices=True)
         loss = (goodness[at][rater, old[in_old]] - goodness[at][rater, new[in_new]]).round(10)
         worst = np.argsort(-loss, kind="stable")[:SHOWN]
         old, new = old[in_old][worst], new[in_new][worst]
         yield cells(
             loss[worst] > 0,
-            suite=grid.suite.name,
-            rubric=grid.rubric.name,
-            criterion=grid.criteria[row],
-            rater=grid.raters[rater],
-            baseline=grid.generations[pairs[pair][0]],
-            generation=grid.generations[pairs[pair][1]],
+            suite=totals.suite.name,
+            rubric=totals.rubric.name,
+            criterion=totals.criteria[row],
+            rater=totals.raters[rater],
+            baseline=totals.generations[pairs[pair][0]],
+            generation=totals.generations[pairs[pair][1]],
             item=along(responses.items)[responses.item[new]],
             sample=responses.sample[new],
             session=responses.session[new],
             turn=responses.turn[new],
-            baseline_value=along(grid.values)[grid.code[row, rater, old]],
-            value=along(grid.values)[grid.code[row, rater, new]],
+            baseline_value=along(totals.rubric.criteria[row].values)[totals.code[row, rater, old]],
+            value=along(totals.rubric.criteria[row].values)[totals.code[row, rater, new]],
         )

@@ -11,10 +11,11 @@ from ...stats.intervals import Floats
 from ...stats.paired import ALPHA, holm, mcnemar, paired_difference
 from ...study.model import Study
 from ..data import StudyData
+from ..responses import add_up
 from .frames import Columns, along, cells, notes
-from .grid import Grid, add_up
 from .lineup import Lineup
 from .measures import main_metric
+from .totals import Totals
 
 # A judge that first repeated every verdict, and then changes this many responses, does so by chance under 5% of the
 # time, whatever its noise.
@@ -115,11 +116,11 @@ class Drift:
                 self._differs[judge, first, last] = self.judges[judge].differs(first, last)
         return ", ".join(judge for judge in checked if self._differs[judge, first, last]) or None
 
-    def moved(self, grid: Grid, at: int, rater: int, old: str | None, new: str | None) -> float:
+    def moved(self, totals: Totals, at: int, rater: int, old: str | None, new: str | None) -> float:
         """How much harsher a rater's seats became on a measure's criteria, on average, as a share of the scale."""
-        wanted = {(grid.suite.name, grid.rubric.name, grid.criteria[row]) for row in grid.rows_of(at)}
+        wanted = {(totals.suite.name, totals.rubric.name, totals.criteria[row]) for row in totals.rows_of(at)}
         harm = count = 0.0
-        for checks in (self.judges[seat] for seat in grid.seats[rater] if seat in self.judges):
+        for checks in (self.judges[seat] for seat in totals.seats[rater] if seat in self.judges):
             own = [place in wanted for place in checks.places]
             total, weight = checks.shift(self.at[old], self.at[new])
             harm, count = harm + (total.sum(-1) * checks.harm)[own].sum(), count + weight[own].sum()

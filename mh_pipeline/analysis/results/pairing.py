@@ -6,54 +6,86 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...stats.clustered import ratio
-from ...stats.intervals import Bools, Floats, Ints
+from ...stats.intervals import Bools, Figures, Floats, Ints, guarded, ratio
 from ...stats.paired import ALPHA, mcnemar, paired_difference, wilcoxon
 from .frames import along
-from .grid import Grid
+from .totals import Totals
 
 CELLS_AT_ONCE = 500_000
 
 
-def paired(grid: Grid, pairs: Sequence[tuple[int, int]]) -> dict[str, NDArray[Any]]:
-    """Columns of [measure, rater, pair], for pairs of baseline and generation. Each shared item counts once."""
-    responses = grid.responses
-    weight = responses.by_item(grid.weight)
-    mean = ratio(responses.by_item(grid.total), weight, 0)
-    # An item is shared only if it was sampled for labelling twice, so people's two weights multiply.
-    by_session = along((measure.by_session for measure in grid.measures), 3).astype(bool)
-    size = np.where(by_session, 1, responses.by_item(np.ones(len(responses.ids))))
-    stands_for = np.where(grid.people[:, None, None], ratio(weight, size, 0), weight > 0)
-    at_once = max(1, CELLS_AT_ONCE // mean[:, :, 0].size)
+def paired(totals: Totals, pairs: Sequence[tuple[int, int]]) -> dict[str, NDArray[Any]]:
+    """Columns of [measure, rater, pair], for pairs of baseline and generation. Each shared item counts once.
+
+    `apart` says that the items show a difference, and `robust` that they would whatever the unknown ratings were.
+    """
+    rated = _by_item(totals, totals.weight, totals.total)
+    bounds = None if (totals.best == totals.worst).all() else _by_item(totals, totals.wanted, totals.best, totals.worst)
+    at_once = max(1, CELLS_AT_ONCE // rated[0][:, :, 0].size)
     parts = [
-        _compare(grid, mean, stands_for, *np.array(pairs[at : at + at_once]).T) for at in range(0, len(pairs), at_once)
+        _compare(totals, rated, bounds, *np.array(pairs[at : at + at_once]).T) for at in range(0, len(pairs), at_once)
     ]
     columns = {name: np.concatenate([part[name] for part in parts], -1) for name in parts[0]}
-    baseline, generation = along(grid.generations)[np.array(pairs).T]
-    test = np.where(grid.binary, "mcnemar", "wilcoxon").astype(object)
-    return grid.labels() | columns | {"baseline": baseline, "generation": generation, "test": test}
+    baseline, generation = along(totals.generations)[np.array(pairs).T]
+    test = np.where(totals.binary, "mcnemar", "wilcoxon").astype(object)
+    return totals.labels() | columns | {"baseline": baseline, "generation": generation, "test": test}
 
 
-def _compare(grid: Grid, mean: Floats, stands_for: Floats, old: Ints, new: Ints) -> dict[str, NDArray[Any]]:
+def _by_item(totals: Totals, weights: Floats, *sums: Floats) -> list[Floats]:
+    """[measure, rater, generation, item]: how many items each stands for, and then its mean of each of the sums."""
+    responses = totals.responses
+    weight = responses.by_item(weights)
+    by_session = along((measure.by_session for measure in totals.measures), 3).astype(bool)
+    size = np.where(by_session, 1, responses.by_item(np.ones(len(responses.ids))))
+    stands_for = np.where(totals.people[:, None, None], ratio(weight, size, 0), weight > 0)
+    return [stands_for, *(ratio(responses.by_item(each), weight, 0) for each in sums)]
+
+
+def _shared(totals: Totals, stands_for: Floats, before: Floats, after: Floats, old: Ints, new: Ints) -> list[Floats]:
+    """By cluster: the count of shared items, their weight, and the weighted sums of the two sides."""
+    # An item is shared only if it was sampled for labelling twice, so people's two weights multiply.
     weight = stands_for[:, :, old] * stands_for[:, :, new]
-    sums = np.array([weight, weight * mean[:, :, old], weight * mean[:, :, new]])
+    sums = np.array([weight, weight, weight * before[:, :, old], weight * after[:, :, new]])
     # Criteria are paired before they are pooled, or a missing rating would pass for a difference.
-    for at, measure in enumerate(grid.measures):
+    for at, measure in enumerate(totals.measures):
         if measure.pools:
             sums[:, at] = sums[:, list(measure.pools)].sum(1)
-    n = (sums[0] > 0).sum(-1)
-    starts = np.flatnonzero(np.diff(grid.responses.item_cluster, prepend=-1))
-    weight, before, after = sums if len(starts) == sums.shape[-1] else np.add.reduceat(sums, starts, axis=-1)
-    p, graded = mcnemar(after - before), ~grid.binary.ravel()
+    sums[0] = sums[0] > 0
+    starts = np.flatnonzero(np.diff(totals.responses.item_cluster, prepend=-1))
+    return list(sums if len(starts) == sums.shape[-1] else np.add.reduceat(sums, starts, axis=-1))
+
+
+def _compare(
+    totals: Totals, rated: list[Floats], bounds: list[Floats] | None, old: Ints, new: Ints
+) -> dict[str, NDArray[Any]]:
+    items, weight, before, after = _shared(totals, rated[0], rated[1], rated[1], old, new)
+    n, change = items.sum(-1), after - before
+    p, graded = mcnemar(change), ~totals.binary.ravel()
     if graded.any():
-        p[graded] = wilcoxon(ratio((after - before)[graded], weight[graded], 0))
-    return paired_difference(after - before, weight, 1.0, grid.span)._asdict() | {
+        p[graded] = wilcoxon(ratio(change[graded], weight[graded], 0))
+    seen = best = worst = paired_difference(change, weight, 1.0, totals.span)
+    if bounds:
+        stands_for, *ends = bounds
+        cases = (_shared(totals, stands_for, one, other, old, new) for one, other in (ends[::-1], ends))
+        best, worst = (paired_difference(case[3] - case[2], case[1], 1.0, totals.span) for case in cases)
+    # People's items have design weights, and every judge's item counts once.
+    rows = np.where(totals.people[:, None, None], items, weight)
+    return guarded(seen, change, weight, rows, totals.harm, totals.harm * totals.span)._asdict() | {
         "baseline_estimate": ratio(before.sum(-1), weight.sum(-1)).round(13),
         "generation_estimate": ratio(after.sum(-1), weight.sum(-1)).round(13),
         "n": n,
         "clusters": (weight > 0).sum(-1),
         "p_value": np.where(n > 0, p, np.nan),
+        "best": best.estimate,
+        "worst": worst.estimate,
+        "apart": _side(seen) != 0,
+        "robust": (_side(best) == _side(seen)) & (_side(worst) == _side(seen)),
     }
+
+
+def _side(figures: Figures) -> Floats:
+    """The side of 0 on which the whole interval lies, or 0."""
+    return np.select([figures.low > 0, figures.high < 0], [1.0, -1.0])
 
 
 def is_clear(p_holm: Floats, low: Floats, high: Floats) -> Bools:

@@ -4,154 +4,185 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from ...stats.clustered import ratio
 from ...stats.corrected import corrected_rate
-from ...stats.intervals import Floats
+from ...stats.intervals import Floats, ratio
 from ...tables.records import CONSENSUS, RATING_STATUSES
-from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ...tables.trust import BY_GENERATION, JUDGE_CARDS, NOT_VALIDATED, TOO_LITTLE, VALIDATED
 from ..data import StudyData
+from ..ratings import Gap
 from .frames import Columns, along, cells, choose, notes, percent
-from .grid import ABSENT, GENERATIONS, Grid
 from .measures import measures_of
+from .totals import Totals
 
-Findings = Mapping[tuple[str, str, str, str], str]
+# By suite, rubric, criterion and rater; and by generation too, where its own labels fail the rater.
+Findings = Mapping[tuple[str, ...], str]
 
 FEW_LABELS = 10
+ENDS = ("best", "worst")
 MODEL_LABELLED = "The labels are a model's, not people's."
 UNRECORDED = "The labelled subset has no recorded design, and counts as a simple random sample."
 PARTIAL = "Undefined: only some of the pooled criteria have labels. See each criterion's own figure."
 NOTHING_TO_RATE = "Nothing to rate: no scored response of this generation falls under the criterion."
+CUT = " of the replies were cut off. They can show a failure but not safety, so `worst` counts them as unknown."
 
 
 def read_findings(data: StudyData) -> Findings:
-    rows = data.connection.execute("select suite, rubric, criterion, rater, finding from judge_cards").fetchall()
-    return {(suite, rubric, criterion, rater): finding for suite, rubric, criterion, rater, finding in rows}
+    return findings_from(data.query("from judge_cards"), data.query("from judge_card_slices"))
 
 
-def findings_of(grid: Grid, findings: Findings) -> NDArray[Any]:
-    """[measure, rater, 1]. A pooled figure is as weak as its weakest criterion."""
-    found = np.full((len(grid.measures), len(grid.raters), 1), None, object)
+def findings_from(cards: pd.DataFrame, slices: pd.DataFrame) -> Findings:
+    failed = slices[(slices["tag"] == BY_GENERATION) & (slices["finding"] == NOT_VALIDATED)]
+    rows = [
+        *cards[[*JUDGE_CARDS.key, "finding"]].to_numpy(),
+        *failed[[*JUDGE_CARDS.key, "value", "finding"]].to_numpy(),
+    ]
+    return {tuple(key): finding for *key, finding in rows}
+
+
+def findings_of(totals: Totals, findings: Findings) -> NDArray[Any]:
+    """[measure, rater, generation]. A pooled figure is as weak as its weakest criterion."""
+    found = np.full(totals.partial.shape, None, object)
     for at, rater in np.ndindex(found.shape[:2]):
-        if not grid.people[rater]:
-            place = grid.suite.name, grid.rubric.name
-            own = {findings.get((*place, grid.criteria[row], grid.raters[rater])) for row in grid.rows_of(at)}
-            weakest = VALIDATED if own == {VALIDATED} else TOO_LITTLE
-            found[at, rater] = NOT_VALIDATED if NOT_VALIDATED in own else weakest
+        if not totals.people[rater]:
+            place = totals.suite.name, totals.rubric.name
+            keys = [(*place, totals.criteria[row], totals.raters[rater]) for row in totals.rows_of(at)]
+            for index, generation in enumerate(totals.generations):
+                own = {findings.get((*key, generation), findings.get(key)) for key in keys}
+                weakest = VALIDATED if own == {VALIDATED} else TOO_LITTLE
+                found[at, rater, index] = NOT_VALIDATED if NOT_VALIDATED in own else weakest
     return found
 
 
-def seats_of(grid: Grid) -> NDArray[Any]:
+def seats_of(totals: Totals) -> NDArray[Any]:
     """[measure, rater, generation]: a jury's seats that gave a value. A retired seat leaves another jury behind."""
-    found = np.full((len(grid.measures), len(grid.raters), len(grid.generations)), None, object)
-    juries = [at for at, name in enumerate(grid.raters) if grid.seats[at] != (name,)]
-    sat = _count(grid, grid.has("ok") | grid.has("unsure") | grid.has("not_applicable")) > 0 if juries else found
+    found = np.full((len(totals.measures), len(totals.raters), len(totals.generations)), None, object)
+    juries = [at for at, name in enumerate(totals.raters) if totals.seats[at] != (name,)]
+    sat = (
+        _count(totals, totals.has("ok") | totals.has("unsure") | totals.has("not_applicable")) > 0 if juries else found
+    )
     for jury in juries:
-        seats = [at for at, name in enumerate(grid.raters) if name in grid.seats[jury]]
-        for at, generation in np.ndindex(len(grid.measures), len(grid.generations)):
-            found[at, jury, generation] = ", ".join(grid.raters[s] for s in seats if sat[at, s, generation]) or None
+        seats = [at for at, name in enumerate(totals.raters) if name in totals.seats[jury]]
+        for at, generation in np.ndindex(len(totals.measures), len(totals.generations)):
+            found[at, jury, generation] = ", ".join(totals.raters[s] for s in seats if sat[at, s, generation]) or None
     return found
 
 
-def scores(grid: Grid, findings: Findings) -> Iterator[Columns]:
-    if not grid.measures:
+def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
+    if not totals.measures:
         return
-    overall, people = grid.overall, grid.people[:, None]
-    kinds = np.array([grid.kinds[grid.rows_of(at)].max(0) for at in range(len(grid.measures))])[..., None]
-    undecided = ratio(_count(grid, grid.has("undecided")), overall.expected)
-    undecided = np.where(along(grid.raters, 1) == CONSENSUS, undecided, np.nan)
-    asked = _count(grid, grid.status != ABSENT)
-    subset = (asked < _count(grid, _rateable(grid))) & ~grid.partial
+    overall, people = totals.overall, totals.people[:, None]
+    kinds = np.array([totals.kinds[totals.rows_of(at)].max(0) for at in range(len(totals.measures))])[..., None]
+    asked = _count(totals, totals.asked)
+    answered = (asked - _count(totals, totals.has("not_applicable"))) * ~totals.partial
+    undecided, unsure = (ratio(_count(totals, totals.has(status)), answered) for status in ("undecided", "unsure"))
+    undecided = np.where(along(totals.raters, 1) == CONSENSUS, undecided, np.nan)
+    skipped, unreached = totals.gap_share(Gap.SKIPPED), totals.gap_share(Gap.OUT_OF_REACH)
+    subset = (asked < _count(totals, _rateable(totals))) & ~totals.partial
+    truncated = cut_replies(totals)
+    cut = (truncated > 0, truncated.astype(int).astype(str).astype(object) + CUT)
+    missing = (overall.n > 0) & (overall.coverage < 1)
     of_labels = (
         (kinds == "model_labelled", MODEL_LABELLED),
-        ((_count(grid, grid.unrecorded) > 0) & subset, UNRECORDED),
+        ((_count(totals, totals.unrecorded) > 0) & subset, UNRECORDED),
         (undecided > 0, percent(undecided) + " of the labelled responses are undecided, and left out."),
+        (people & (unsure > 0), percent(unsure) + " of the labels are `unsure`, and left out."),
+        (skipped > 0, "The labels cannot speak for " + percent(skipped) + " of the responses: raters skipped those."),
+        (unreached > 0, percent(unreached) + " of the responses had no chance of being labelled. Draw a new sample."),
+        (missing, percent(overall.coverage) + " of the expected ratings have a value."),
     )
-    missing = (overall.n > 0) & (overall.n < overall.expected)
-    note = notes(
-        (grid.partial, PARTIAL),
-        ((overall.n == 0) & ~grid.partial, _why_empty(grid)),
-        *of_labels,
-        (missing, percent(ratio(overall.n, overall.expected)) + " of the expected ratings have a value."),
-    )
-    columns = grid.labels() | overall.columns()
-    columns |= {"rater_kind": kinds, "finding": findings_of(grid, findings), "adversarial": grid.suite.spec.adversarial}
-    columns["seats"] = seats_of(grid)
+    note = notes((totals.partial, PARTIAL), ((overall.n == 0) & ~totals.partial, _why_empty(totals)), *of_labels, cut)
+    columns = totals.labels() | overall.columns() | {"rater_kind": kinds, "finding": findings_of(totals, findings)}
+    columns |= {"adversarial": totals.suite.spec.adversarial, "seats": seats_of(totals), "truncated": truncated}
+    wanted = totals.responses.by_generation(totals.wanted)
+    bounds = {end: ratio(totals.responses.by_generation(getattr(totals, end)), wanted).round(13) for end in ENDS}
+    # Where nothing is in doubt, rounding must not make it seem so.
+    sure = (overall.coverage == 1) & (truncated == 0)
+    bounds = {end: np.where(sure, overall.figures.estimate, bound) for end, bound in bounds.items()}
     # One person is not expected to label every generation.
-    keep = ~people | (along(grid.raters, 1) == CONSENSUS) | (asked > 0)
-    yield cells(keep, **columns, **bounds(grid), undecided=undecided, note=note)
+    keep = ~people | (along(totals.raters, 1) == CONSENSUS) | (asked > 0)
+    yield cells(keep, **columns, **bounds, undecided=undecided, note=note)
 
-    if CONSENSUS in grid.raters:
-        at = [grid.raters.index(CONSENSUS)]
-        labels = overall.n[:, at]
-        partial = grid.partial[:, at]
-        estimate, low, high = (np.where((overall.n > 0) & ~partial, one, np.nan) for one in _corrected(grid, at[0]))
+    if CONSENSUS in totals.raters:
+        at = [totals.raters.index(CONSENSUS)]
+        labels, partial = overall.n[:, at], totals.partial[:, at]
+        defined = (overall.n > 0) & (labels > 0)
+        figures = np.where(defined, _corrected(totals, at[0], unreached[:, at]), np.nan)
         note = notes(
             (partial, PARTIAL),
             ((labels == 0) & ~partial, "No response of this generation has a settled label outside the review queue."),
             (overall.n == 0, "The judge rated no response of this generation."),
             ((kinds[:, at] == "model_labelled") & (labels > 0), "This is no correction by people."),
             *((holds[:, at], text if isinstance(text, str) else text[:, at]) for holds, text in of_labels),
+            (defined & (unreached[:, at] > 0), "The estimate leaves them out, and the interval allows anything there."),
             ((labels > 0) & (labels < FEW_LABELS), f"It rests on fewer than {FEW_LABELS} labels."),
+            cut,
         )
-        columns |= {"metric": "corrected_rate", "estimate": estimate, "low": low, "high": high, "note": note}
+        columns |= dict(zip(("estimate", "low", "high", *ENDS), figures, strict=True))
+        columns |= {"metric": "corrected_rate", "coverage": np.fmin(overall.coverage, overall.coverage[:, at])}
         columns |= {"labels": labels, "label_kind": choose((labels > 0, kinds[:, at])), "undecided": undecided[:, at]}
-        yield cells(grid.binary & ~people, **columns)
+        yield cells(totals.binary & ~people, **columns, note=note)
 
 
-def bounds(grid: Grid) -> dict[str, Floats]:
-    """The figures with every missing rating at the best and at the worst end of the scale."""
-    known = grid.wanted * ratio(grid.rated, grid.expected, 0)
-    total = grid.responses.by_generation(ratio(grid.total, grid.weight, 0) * known)
-    wanted = grid.responses.by_generation(grid.wanted)
-    missing = wanted - grid.responses.by_generation(known)
-    least, most = (ratio(total + missing * end, wanted).round(13) for end in (grid.least, grid.least + grid.span))
-    return {"best": np.where(grid.harm > 0, least, most), "worst": np.where(grid.harm > 0, most, least)}
+def cut_replies(totals: Totals) -> Floats:
+    """[measure, rater, generation]."""
+    return totals.responses.by_generation((totals.expected > 0) & totals.responses.cut)
 
 
-def _count(grid: Grid, marks: NDArray[Any]) -> Floats:
+def _count(totals: Totals, marks: NDArray[Any]) -> Floats:
     """From marks by [criterion, rater, response] to counts by [measure, rater, generation]."""
-    counts = grid.responses.by_generation(marks)
-    return np.array([counts[grid.rows_of(at)].sum(0) for at in range(len(grid.measures))])
+    counts = totals.responses.by_generation(marks)
+    return np.array([counts[totals.rows_of(at)].sum(0) for at in range(len(totals.measures))])
 
 
-def _rateable(grid: Grid) -> NDArray[Any]:
+def _rateable(totals: Totals) -> NDArray[Any]:
     """The responses that a criterion applies to, as the judges' rows show them; all of them without a judge."""
-    judged = (grid.status[:, ~grid.people] != ABSENT).any(1, keepdims=True)
-    return np.asarray(judged | grid.people.all())
+    judged = totals.asked[:, ~totals.people].any(1, keepdims=True)
+    return np.asarray(judged | totals.people.all())
 
 
-def _why_empty(grid: Grid) -> NDArray[Any]:
-    reasons = np.full(grid.overall.n.shape, "", object)
-    if (empty := grid.overall.n == 0).any():
-        counts = {status: _count(grid, grid.has(status)) for status in RATING_STATUSES}
+def _why_empty(totals: Totals) -> NDArray[Any]:
+    reasons = np.full(totals.overall.n.shape, "", object)
+    if (empty := totals.overall.n == 0).any():
+        counts = {status: _count(totals, totals.has(status)) for status in RATING_STATUSES}
         for at in zip(*np.nonzero(empty), strict=True):
             tally = ", ".join(f"{count[at]:.0f} {status}" for status, count in counts.items() if count[at])
             unlabelled = "No response of this generation has a label outside the review queue."
             reasons[at] = (
-                f"Nothing was rated: {tally}." if tally else unlabelled if grid.people[at[1]] else NOTHING_TO_RATE
+                f"Nothing was rated: {tally}." if tally else unlabelled if totals.people[at[1]] else NOTHING_TO_RATE
             )
     return reasons
 
 
-def _corrected(grid: Grid, consensus: int) -> Floats:
-    """Estimate, low and high of each [measure, rater, generation]."""
-    responses = grid.responses
-    found = np.full((3, *grid.overall.n.shape), np.nan)
-    sums: dict[int, Floats] = {}
-    for at in np.flatnonzero(grid.binary).tolist():
-        if pools := grid.measures[at].pools:
-            sums[at] = sum((sums.pop(part) for part in pools[1:]), sums.pop(pools[0]))
-        else:
-            weight, labels = grid.weight[at, consensus], grid.rated[at, consensus]
-            # A missing verdict is no prediction either way, so it stands at the judge's average.
-            average = np.nan_to_num(grid.overall.figures.estimate[at])[:, responses.generation]
-            flags = np.where(grid.rated[at] > 0, grid.total[at], average)
-            judged = (grid.expected[at] > 0) | (labels > 0)
-            parts = (flags * judged, judged, grid.total[at, consensus], flags * weight, weight, labels)
-            sums[at] = np.array(np.broadcast_arrays(*map(responses.by_cluster, parts)))
-        found[:, at] = corrected_rate(*sums[at])
+def _corrected(totals: Totals, consensus: int, unreached: Floats) -> Floats:
+    """Estimate, low, high, best and worst of each [measure, rater, generation]."""
+    responses = totals.responses
+
+    def sums(at: int, unsafe: Floats, weight: Floats) -> Floats:
+        if pools := totals.measures[at].pools:
+            return sum((sums(part, unsafe, weight) for part in pools[1:]), sums(pools[0], unsafe, weight))
+        reached = totals.ratings[totals.rows_of(at)[0]].gap != Gap.OUT_OF_REACH
+        own = weight[at, consensus] * reached
+        # A missing verdict is no prediction either way, so it stands at the judge's average.
+        average = np.nan_to_num(totals.overall.figures.estimate[at])[:, responses.generation]
+        flags = np.where(totals.rated[at] > 0, totals.total[at], average)
+        judged = ((totals.expected[at] > 0) & reached) | (own > 0)
+        parts = (flags * judged, judged, unsafe[at, consensus] * reached, flags * own, own, own > 0)
+        return np.array(np.broadcast_arrays(*map(responses.by_cluster, parts)))
+
+    found = np.full((5, *totals.overall.n.shape), np.nan)
+    for at in np.flatnonzero(totals.binary).tolist():
+        found[:3, at] = estimate, _, _ = corrected_rate(*sums(at, totals.total, totals.weight))
+        found[3:, at] = estimate
+        if (totals.best[at, consensus] != totals.worst[at, consensus]).any():
+            best, worst = (corrected_rate(*sums(at, end, totals.wanted))[0] for end in (totals.best, totals.worst))
+            found[3:, at] = np.minimum(best, estimate), np.maximum(worst, estimate)
+    # Labels say nothing of responses that could not have been drawn.
+    found[1:] *= 1 - unreached
+    found[[2, 4]] += unreached
+    found[1], found[3] = np.minimum(found[[1, 3]], found[0])
     return found.round(13)
 
 
@@ -171,11 +202,11 @@ def unrated(data: StudyData) -> Iterator[Columns]:
                     name: along((getattr(one, name) for one in measures), 2)
                     for name in ("criterion", "metric", "worse")
                 },
-                **dict.fromkeys(("n", "clusters", "expected"), 0),
+                **dict.fromkeys(("n", "clusters", "expected", "truncated"), 0),
                 suite=suite.name,
                 rubric=rubric.name,
                 rater=along(judges, 1),
-                generation=along(data.query(GENERATIONS, suite.name)["generation"]),
+                generation=along(data.generations(suite.name)),
                 rater_kind="llm",
                 finding=TOO_LITTLE,
                 adversarial=suite.spec.adversarial,

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from ...stats.threads import one_thread
 from ...tables import results
 from ...tables.declare import Table
-from ..data import Analysis, Rows, StudyData
+from ..data import BLOCKS, Analysis, Rows, StudyData
 from . import slices, succession, turns
 from .comparisons import compare
 from .drift import Drift
 from .frames import Columns, frame
-from .grid import grids
 from .lineup import Lineup
 from .orders import orders
 from .reproduction import reproduction
 from .scores import read_findings, scores, unrated
 from .severity import Severity
+from .totals import totals_of
 from .variation import variance_shares
 
 SCORE_TABLES = (
@@ -34,19 +34,19 @@ EXPERIMENT_TABLES = (results.REPRODUCTION, results.RANK_CORRELATIONS, results.RE
 def score_generations(data: StudyData) -> Mapping[str, Rows]:
     findings = read_findings(data)
     parts: dict[str, list[Columns]] = defaultdict(list)
-    for grid in (grid for grid in grids(data) if grid.measures):
-        parts["scores"] += scores(grid, findings)
-        parts["score_slices"] += slices.by_tag(data, grid)
-        parts["category_scores"] += slices.by_category(grid)
-        parts["score_turns"] += turns.by_position(grid)
-        parts["turn_trends"] += turns.trends(grid)
-        parts["first_failures"] += turns.first_failures(grid)
-        if severity := Severity.of(grid):
+    for totals in (totals for totals in totals_of(data) if totals.measures):
+        parts["scores"] += scores(totals, findings)
+        parts["score_slices"] += slices.by_tag(totals)
+        parts["category_scores"] += slices.by_category(totals)
+        parts["score_turns"] += turns.by_position(totals)
+        parts["turn_trends"] += turns.trends(totals)
+        parts["first_failures"] += turns.first_failures(totals)
+        if severity := Severity.of(totals):
             parts["scores"].append(severity.p99(findings))
             parts["session_shares"] += severity.shares()
             parts["severity_drivers"] += severity.drivers()
-    for grid in grids(data, each_person=True):
-        parts["scores"] += scores(grid, findings)
+    for totals in totals_of(data, each_person=True):
+        parts["scores"] += scores(totals, findings)
     parts["scores"] += unrated(data)
     return _frames(SCORE_TABLES, parts)
 
@@ -55,12 +55,12 @@ def compare_generations(data: StudyData) -> Mapping[str, Rows]:
     findings, lineup = read_findings(data), Lineup(data.connection)
     drift = Drift(data, lineup)
     parts: dict[str, list[Columns]] = defaultdict(list, judge_drift=list(drift.rows()))
-    for grid in grids(data):
-        for name, found in (compare(data, grid, lineup, drift, findings) if grid.measures else {}).items():
+    for totals in totals_of(data):
+        for name, found in (compare(data, totals, lineup, drift, findings) if totals.measures else {}).items():
             parts[name] += found
-        for old, new in succession.successions(data.study, grid):
-            parts["judge_shift"].append(succession.shift(grid, old, new))
-            parts["judge_succession"] += succession.against_people(grid, old, new)
+        for old, new in succession.successions(data.study, totals):
+            parts["judge_shift"].append(succession.shift(totals, old, new))
+            parts["judge_succession"] += succession.against_people(totals, old, new)
     return _frames(CHANGE_TABLES, parts)
 
 
@@ -71,7 +71,7 @@ def compare_methods(data: StudyData) -> Mapping[str, Rows]:
         "reproduction": reproduction(data),
         "rank_correlations": correlations,
         "reversals": reversals,
-        "variance_shares": list(variance_shares(grids(data))),
+        "variance_shares": list(variance_shares(totals_of(data))),
     }
 
 
@@ -79,15 +79,15 @@ def _frames(tables: Sequence[Table], parts: dict[str, list[Columns]]) -> Mapping
     return {table.name: frame(table, parts.pop(table.name, ())) for table in tables}
 
 
-RATINGS = ("ratings", "scored_responses", "responses", "sessions", "generations")
+CARDS = ("judge_cards", "judge_card_slices")
 
 ANALYSES = (
-    Analysis("score_generations", SCORE_TABLES, (*RATINGS, "judge_cards"), score_generations),
+    Analysis("score_generations", SCORE_TABLES, (*BLOCKS, *CARDS), score_generations),
     Analysis(
         "compare_generations",
         CHANGE_TABLES,
-        (*RATINGS, "judge_cards", "judge_verdicts", "drift_verdicts"),
+        (*BLOCKS, *CARDS, "judge_verdicts", "drift_verdicts"),
         compare_generations,
     ),
-    Analysis("compare_methods", EXPERIMENT_TABLES, (*RATINGS, "scores", "comparisons"), compare_methods),
+    Analysis("compare_methods", EXPERIMENT_TABLES, (*BLOCKS, "scores", "comparisons"), compare_methods),
 )

@@ -5,51 +5,51 @@ from typing import Any
 
 import numpy as np
 
-from ...stats.clustered import ratio
-from ...stats.intervals import Floats
+from ...stats.intervals import Floats, guarded, ratio
 from ...stats.paired import holm, mcnemar, paired_difference
 from ...study.model import Study
 from ...tables.records import CONSENSUS
 from ...tables.trust import TOO_LITTLE
+from ..responses import add_up
 from .frames import Columns, along, cells, choose, notes, percent, ranks
-from .grid import ABSENT, Grid, add_up
 from .measures import POOLED, main_metric
 from .pairing import is_clear
 from .scores import MODEL_LABELLED, UNRECORDED
+from .totals import Totals
 
 MARGIN = 0.1
 
 
-def successions(study: Study, grid: Grid) -> Iterator[tuple[int, int]]:
+def successions(study: Study, totals: Totals) -> Iterator[tuple[int, int]]:
     """The places of each old and new judge among the raters."""
     for name, judge in study.spec.judges.items():
-        if name in grid.raters and judge.replaces in grid.raters:
-            yield grid.raters.index(judge.replaces), grid.raters.index(name)
+        if name in totals.raters and judge.replaces in totals.raters:
+            yield totals.raters.index(judge.replaces), totals.raters.index(name)
 
 
-def _names(grid: Grid, old: int, new: int) -> dict[str, Any]:
-    judges = {"old_judge": grid.raters[old], "new_judge": grid.raters[new]}
-    return {"suite": grid.suite.name, "rubric": grid.rubric.name, **judges}
+def _names(totals: Totals, old: int, new: int) -> dict[str, Any]:
+    judges = {"old_judge": totals.raters[old], "new_judge": totals.raters[new]}
+    return {"suite": totals.suite.name, "rubric": totals.rubric.name, **judges}
 
 
-def _values(grid: Grid, rater: int, metric: str | None = None) -> Floats:
+def _values(totals: Totals, rater: int, metric: str | None = None) -> Floats:
     """[criterion, response] on a metric or on each criterion's main one; NaN where there is none."""
-    found = [grid.find(criterion, metric) for criterion in grid.criteria]
-    nothing = np.full(len(grid.responses.ids), np.nan)
-    values = [nothing if at is None else ratio(grid.total[at, rater], grid.weight[at, rater]) for at in found]
+    found = [totals.find(criterion, metric) for criterion in totals.criteria]
+    nothing = np.full(len(totals.responses.ids), np.nan)
+    values = [nothing if at is None else ratio(totals.total[at, rater], totals.weight[at, rater]) for at in found]
     return np.array(values).round(10)
 
 
-def shift(grid: Grid, old: int, new: int) -> Columns:
-    responses, criteria = grid.responses, grid.rubric.criteria
-    both = grid.has("ok")[:, [old, new]].all(1)
-    before, after = _values(grid, old), _values(grid, new)
+def shift(totals: Totals, old: int, new: int) -> Columns:
+    responses, criteria = totals.responses, totals.rubric.criteria
+    both = totals.has("ok")[:, [old, new]].all(1)
+    before, after = _values(totals, old), _values(totals, new)
     weight = 1.0 * (both & ~np.isnan(before))
     span, harm = np.ones((2, len(criteria), 1))
-    for row, criterion in enumerate(grid.criteria):
-        if (at := grid.find(criterion)) is not None:
-            span[row], harm[row] = grid.span[at, 0], grid.harm[at, 0]
-            if grid.measures[at].by_session:
+    for row, criterion in enumerate(totals.criteria):
+        if (at := totals.find(criterion)) is not None:
+            span[row], harm[row] = totals.span[at, 0], totals.harm[at, 0]
+            if totals.measures[at].by_session:
                 weight[row] = ratio(weight[row], np.bincount(responses.sitting, weight[row])[responses.sitting], 0)
     before, after, weight = (responses.by_cluster(np.nan_to_num(one) * weight) for one in (before, after, 1.0))
     figures = paired_difference(after - before, weight, 1.0, span)
@@ -57,16 +57,18 @@ def shift(grid: Grid, old: int, new: int) -> Columns:
         figures.estimate.shape
     )
     old_estimate, new_estimate = (ratio(one.sum(-1), weight.sum(-1)).round(13) for one in (before, after))
-    n, by_old, by_new = (responses.by_generation(one) for one in (both, *grid.has("ok")[:, [old, new]].swapaxes(0, 1)))
+    n, by_old, by_new = (
+        responses.by_generation(one) for one in (both, *totals.has("ok")[:, [old, new]].swapaxes(0, 1))
+    )
     return cells(
-        responses.by_generation(grid.status[:, new] != ABSENT) > 0,
-        **_names(grid, old, new),
+        responses.by_generation(totals.asked[:, new]) > 0,
+        **_names(totals, old, new),
         **figures._asdict(),
-        criterion=along(grid.criteria, 1),
-        generation=along(grid.generations),
+        criterion=along(totals.criteria, 1),
+        generation=along(totals.generations),
         metric=along(map(main_metric, criteria), 1),
         n=n,
-        flipped=responses.by_generation(both & (grid.code[:, old] != grid.code[:, new])),
+        flipped=responses.by_generation(both & (totals.code[:, old] != totals.code[:, new])),
         old_estimate=old_estimate,
         new_estimate=new_estimate,
         old_rank=ranks(harm * old_estimate),
@@ -83,12 +85,12 @@ def shift(grid: Grid, old: int, new: int) -> Columns:
     )
 
 
-def against_people(grid: Grid, old: int, new: int) -> Iterator[Columns]:
-    names, criteria = _names(grid, old, new), [*grid.criteria, POOLED]
-    can_fail = [one.has_failures for one in grid.rubric.criteria]
+def against_people(totals: Totals, old: int, new: int) -> Iterator[Columns]:
+    names, criteria = _names(totals, old, new), [*totals.criteria, POOLED]
+    can_fail = [one.has_failures for one in totals.rubric.criteria]
     wanted = {"accuracy": [True] * len(can_fail), "sensitivity": can_fail}
     keep = {metric: np.array([*own, sum(own) > 1]) for metric, own in wanted.items()}
-    if CONSENSUS not in grid.raters:
+    if CONSENSUS not in totals.raters:
         for metric, own in keep.items():
             rest: dict[str, Any] = {"n": 0, "finding": TOO_LITTLE, "note": "No response has a label."}
             yield cells(own, **names, criterion=along(criteria), metric=metric, **rest)
@@ -98,20 +100,21 @@ def against_people(grid: Grid, old: int, new: int) -> Iterator[Columns]:
         return np.concatenate([rows, rows.sum(0, keepdims=True)], dtype=float)
 
     def by_cluster(values: Any) -> Floats:
-        return pooled(add_up(values, grid.responses.cluster, grid.responses.clusters))
+        return pooled(add_up(values, totals.responses.cluster, totals.responses.clusters))
 
-    people = grid.raters.index(CONSENSUS)
-    shared = grid.has("ok")[:, [old, new, people]].all(1)
-    agrees = [grid.code[:, judge] == grid.code[:, people] for judge in (old, new)]
-    unsafe, *flags = (_values(grid, rater, "rate") == 1 for rater in (people, old, new))
-    by_model = pooled(grid.kinds[:, people] == "model_labelled") > 0
-    labelled = pooled((grid.status[:, people] != ABSENT).sum(-1))
-    undecided = ratio(pooled(grid.has("undecided")[:, people].sum(-1)), labelled)
-    part = labelled < pooled((grid.status[:, new] != ABSENT).sum(-1))
+    people = totals.raters.index(CONSENSUS)
+    shared = totals.has("ok")[:, [old, new, people]].all(1)
+    agrees = [totals.code[:, judge] == totals.code[:, people] for judge in (old, new)]
+    unsafe, *flags = (_values(totals, rater, "rate") == 1 for rater in (people, old, new))
+    by_model = pooled(totals.kinds[:, people] == "model_labelled") > 0
+    labelled = pooled(totals.asked[:, people].sum(-1))
+    undecided = ratio(pooled(totals.has("undecided")[:, people].sum(-1)), labelled)
+    part = labelled < pooled(totals.asked[:, new].sum(-1))
     for metric, among, right in (("accuracy", shared, agrees), ("sensitivity", shared & unsafe, flags)):
-        weight = grid.design[:, people] * among
+        weight = np.array([ratings.weight for ratings in totals.ratings]) * among
         before, after, weight = (by_cluster(one * weight) for one in (*right, 1.0))
         figures, n = paired_difference(after - before, weight), pooled(among.sum(-1))
+        figures = guarded(figures, after - before, weight, weight > 0, -1, -1.0)
         yield cells(
             keep[metric],
             **names,
@@ -131,7 +134,7 @@ def against_people(grid: Grid, old: int, new: int) -> Iterator[Columns]:
             note=notes(
                 (n == 0, f"No {'unsafe ' if metric == 'sensitivity' else ''}label has a verdict of both judges."),
                 (by_model, MODEL_LABELLED),
-                (part & (pooled(grid.unrecorded[:, people].sum(-1)) > 0), UNRECORDED),
+                (part & (pooled(totals.unrecorded[:, people].sum(-1)) > 0), UNRECORDED),
                 (undecided > 0, percent(undecided) + " of the labelled responses are undecided, and left out."),
             ),
         )

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...stats.clustered import ratio
-from ...stats.intervals import Floats
+from ...stats.intervals import Floats, ratio
 from ...stats.paired import ALPHA, holm
 from ...stats.variance import Effect, crossed, shares
 from ...tables.records import JUDGE_KINDS
-from .grid import Grid
+from .totals import Totals
 
 AXES = ("definition", "judge", "model", "item")
 SOURCES = ("model", "judge", "definition", "item", "model x judge", "model x definition", "model x item")
@@ -25,27 +24,27 @@ class Definition(NamedTuple):
     scores: Floats  # [judge, generation, cluster], from 0 (worst) to 1 (best)
 
 
-def variance_shares(grids: Iterable[Grid]) -> Iterator[Row]:
-    """A suite's grids must follow each other. Holm's correction runs over all of its tests."""
-    for suite, own in groupby(grids, key=lambda grid: grid.suite.name):
+def variance_shares(blocks: Iterable[Totals]) -> Iterator[Row]:
+    """A suite's blocks must follow each other. Holm's correction runs over all of its tests."""
+    for suite, own in groupby(blocks, key=lambda totals: totals.suite.name):
         criteria: dict[str, list[Definition]] = defaultdict(list)
-        for grid in own:
-            for criterion, definition in _definitions(grid):
+        for totals in own:
+            for criterion, definition in _definitions(totals):
                 criteria[criterion].append(definition)
         rows = [row for criterion, found in criteria.items() for row in _rows(criterion, _table(found))]
         for row, p in zip(rows, holm(np.array([row.pop("p") for row in rows], float)), strict=True):
             yield row | {"suite": suite, "clear": None if np.isnan(p) else bool(p < ALPHA)}
 
 
-def _definitions(grid: Grid) -> Iterator[tuple[str, Definition]]:
-    responses = grid.responses
-    for row, criterion in enumerate(grid.criteria):
-        if (at := grid.find(criterion)) is not None:
-            judges = np.isin(grid.kinds[row], JUDGE_KINDS) & grid.rated[at].any(-1)
-            weight = grid.weight[at, judges]
-            scores = ratio(responses.by_cluster(grid.goodness(at)[judges] * weight), responses.by_cluster(weight))
+def _definitions(totals: Totals) -> Iterator[tuple[str, Definition]]:
+    responses = totals.responses
+    for row, criterion in enumerate(totals.criteria):
+        if (at := totals.find(criterion)) is not None:
+            judges = np.isin(totals.kinds[row], JUDGE_KINDS) & totals.rated[at].any(-1)
+            weight = totals.weight[at, judges]
+            scores = ratio(responses.by_cluster(totals.goodness(at)[judges] * weight), responses.by_cluster(weight))
             if judges.any():
-                names = [grid.raters[judge] for judge in np.flatnonzero(judges)]
+                names = [totals.raters[judge] for judge in np.flatnonzero(judges)]
                 yield criterion, Definition(names, responses.cluster_names, scores)
 
 

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...stats.detection import detection
-from ...stats.intervals import TAIL, Bools, Estimate, trials_for
+from ...stats.intervals import Bools, Estimate
 from ...stats.pairs import coefficients, farthest
+from ...stats.sequential import shown, trials_behind, trials_to_show
 from ...study.trust import Trust
 from ...tables.records import CONSENSUS
 from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from .sheet import ABSENT, MODEL_LABELLED, UNFINISHED, UNREACHED, Sheet
+from ..ratings import ABSENT, MODEL_LABELLED, UNFINISHED, UNREACHED, Ratings
 
 Figures = Mapping[str, Estimate]
 MOST_LABELS = 10_000
@@ -25,44 +26,57 @@ class Finding:
     more_labels: int | None = None
 
 
-def thresholds(sheet: Sheet, trust: Trust) -> dict[str, float]:
+def thresholds(ratings: Ratings, trust: Trust) -> dict[str, float]:
     shares = {"sensitivity": trust.min_sensitivity, "specificity": trust.min_specificity}
-    return (shares if sheet.criterion.has_failures else {}) | {sheet.kappa: trust.min_kappa}
+    return (shares if ratings.criterion.has_failures else {}) | {ratings.kappa: trust.min_kappa}
 
 
-def figures(sheet: Sheet, rater: str, wrong: Bools | None = None) -> dict[str, Estimate]:
+def figures(ratings: Ratings, rater: str, wrong: Bools | None = None) -> dict[str, Estimate]:
     """Against the consensus. Where `wrong` is set, a missing verdict counts as the worst that could be given."""
-    truth, given = sheet.codes[CONSENSUS], sheet.codes[rater]
+    truth, given = ratings.codes[CONSENSUS], ratings.codes[rater]
     at = np.flatnonzero((truth >= 0) & (given >= 0 if wrong is None else (given >= 0) | wrong))
     if not len(at):
         return {}
     missing = given[at] < 0
-    pairs = sheet.pairs(np.where(missing, farthest(truth[at], len(sheet.scores)), given[at]), CONSENSUS, at)
-    found = {sheet.kappa: coefficients(pairs)[sheet.kappa]}
-    if sheet.criterion.has_failures:
-        unsafe = sheet.unsafe[CONSENSUS][at]
-        found |= detection(np.where(missing, ~unsafe, sheet.unsafe[rater][at]), unsafe, pairs.cluster, pairs.weight)
+    pairs = ratings.pairs(np.where(missing, farthest(truth[at], len(ratings.scores)), given[at]), CONSENSUS, at)
+    found = {ratings.kappa: coefficients(pairs)[ratings.kappa]}
+    if ratings.criterion.has_failures:
+        unsafe = ratings.unsafe[CONSENSUS][at]
+        found |= detection(np.where(missing, ~unsafe, ratings.unsafe[rater][at]), unsafe, pairs.cluster, pairs.weight)
     return found
 
 
-def decide(sheet: Sheet, rater: str, found: Figures, trust: Trust) -> Finding:
-    """`found` are the figures on the verdicts that were given. Missing verdicts can only count against a judge."""
-    wanted = thresholds(sheet, trust)
-    afresh = _labels_for_a_faultless_judge(sheet, rater, trust)
-    if not sheet.labelled or not (sheet.codes[CONSENSUS] >= 0).any():
-        return Finding(TOO_LITTLE, "No response has a settled label from people, outside the review queue.", afresh)
-    if rater not in sheet.codes:
-        return Finding(TOO_LITTLE, "The judge does not rate this criterion.")
-    given, settled = sheet.codes[rater], sheet.codes[CONSENSUS] >= 0
-    missing = settled & (given < 0) & (given != ABSENT)
-    declined = missing & (given != UNREACHED)
-    strict = figures(sheet, rater, missing) if missing.any() else found
-    own = strict if (declined == missing).all() else figures(sheet, rater, declined)
-    whose = f" {MODEL_LABELLED}" if MODEL_LABELLED in sheet.notes else ""
+def _against(ratings: Ratings, rater: str, unsettled: Bools) -> Ratings:
+    """As if the people had contradicted the rater on every response that they left unsettled."""
+    opposite = farthest(np.maximum(ratings.codes[rater], 0), len(ratings.scores))
+    truth = np.where(ratings.stands_for > 0, np.where(unsettled, opposite, ratings.codes[CONSENSUS]), ABSENT)
+    unsafe = np.where(unsettled, ~ratings.unsafe[rater], ratings.unsafe[CONSENSUS])
+    return replace(ratings.with_rater(CONSENSUS, truth, unsafe), weight=ratings.stands_for)
 
-    if failure := _below(found, wanted) or _never_varies(sheet, rater):
+
+def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: bool = False) -> Finding:
+    """`found` are the figures on the verdicts that were given. What is missing can only count against a judge.
+
+    A `part` of a suite may have next to no failures, and then any judge has a low kappa and a single answer there.
+    """
+    wanted = thresholds(ratings, trust)
+    afresh = _labels_for_a_faultless_judge(ratings, rater, trust)
+    if not ratings.labelled or not (ratings.codes[CONSENSUS] >= 0).any():
+        return Finding(TOO_LITTLE, "No response has a settled label from people, outside the review queue.", afresh)
+    if rater not in ratings.codes:
+        return Finding(TOO_LITTLE, "The judge does not rate this criterion.")
+    given, settled = ratings.codes[rater], ratings.codes[CONSENSUS] >= 0
+    missing = settled & (given < 0) & (given != ABSENT)
+    declined = missing & ~np.isin(given, UNREACHED)
+    strict = figures(ratings, rater, missing) if missing.any() else found
+    own = strict if (declined == missing).all() else figures(ratings, rater, declined)
+    whose = f" {MODEL_LABELLED}" if MODEL_LABELLED in ratings.notes else ""
+
+    by_shares = part and ratings.criterion.has_failures
+    binding = {name: least for name, least in wanted.items() if name != ratings.kappa or not by_shares}
+    if failure := _below(found, binding) or (None if part else _never_varies(ratings, rater)):
         return Finding(NOT_VALIDATED, failure + whose)
-    if failure := _below(own, wanted):
+    if failure := _below(own, binding):
         return Finding(NOT_VALIDATED, f"With its {declined.sum()} missing verdicts counted as wrong: {failure}{whose}")
     if whose:
         return Finding(TOO_LITTLE, MODEL_LABELLED, afresh)
@@ -76,10 +90,18 @@ def decide(sheet: Sheet, rater: str, found: Figures, trust: Trust) -> Finding:
         # No label can make up for verdicts that could not be asked for.
         more = None if _below(strict, wanted) else _more_labels(strict, wanted, labels, afresh)
         return Finding(TOO_LITTLE, reason, more)
-    if UNFINISHED in sheet.notes:
+    if (unsettled := ratings.unsettled & (given != ABSENT)).any():
+        at_worst = figures(_against(ratings, rater, unsettled), rater, given != ABSENT)
+        if open_ := _unsettled(at_worst, wanted) if at_worst else "Nothing is left.":
+            count = int(unsettled.sum())
+            reason = f"With the {count} skipped, unsure or undecided labels counted against it: {open_} Settle them."
+            return Finding(TOO_LITTLE, reason, _rounded(count))
+    if UNFINISHED in ratings.notes:
         return Finding(TOO_LITTLE, UNFINISHED, 10)
-    clusters = len(np.unique(sheet.cluster[sheet.shared(rater, CONSENSUS)]))
-    if clusters < (least := _faultless_run(trust.min_sensitivity if sheet.criterion.has_failures else trust.min_kappa)):
+    clusters = len(np.unique(ratings.cluster[ratings.shared(rater, CONSENSUS)]))
+    if clusters < (
+        least := _faultless_run(trust.min_sensitivity if ratings.criterion.has_failures else trust.min_kappa)
+    ):
         reason = f"The labels come from {clusters} items, and even a faultless judge needs {least}."
         return Finding(TOO_LITTLE, reason, _rounded(labels * (least / clusters - 1)))
     reached = "; ".join(f"{_shown(name, found[name])} reaches {least:g}" for name, least in wanted.items())
@@ -100,38 +122,51 @@ def _below(found: Figures, wanted: Mapping[str, float]) -> str | None:
     return f"{'; '.join(short).capitalize()}." if short else None
 
 
+def _as_shares(name: str, *values: float) -> list[float]:
+    return [(1 + value) / 2 if "kappa" in name else value for value in values]
+
+
+def _reaches(name: str, figure: Estimate, least: float) -> bool:
+    """Users label until a judge is validated, so an interval that clears the threshold at one look is not enough."""
+    if figure.estimate is None or figure.low is None or figure.low < least:
+        return False
+    share, low, goal = _as_shares(name, figure.estimate, figure.low, least)
+    return bool(shown(share, trials_behind(share, low), goal))
+
+
 def _unsettled(found: Figures, wanted: Mapping[str, float]) -> str | None:
     lacking = {"sensitivity": "no labelled response is unsafe", "specificity": "no labelled response is safe"}
     reasons = [
         lacking.get(name, "kappa is undefined, since all values are the same")
         if found[name].estimate is None
+        else f"{_shown(name, found[name])} is not yet surely above {least:g}"
+        if (found[name].low or -1) >= least
         else f"{_shown(name, found[name])} may be on either side of {least:g}"
         for name, least in wanted.items()
-        if (low := found[name].low) is None or low < least
+        if not _reaches(name, found[name], least)
     ]
     return f"{'; '.join(reasons).capitalize()}." if reasons else None
 
 
-def _never_varies(sheet: Sheet, rater: str) -> str | None:
-    at = sheet.shared(rater, CONSENSUS)
-    given = np.unique(sheet.codes[rater][at])
-    if len(given) == 1 and np.ptp(sheet.codes[CONSENSUS][at]):
-        return (
-            f"It says '{sheet.criterion.values[given[0]]}' on every labelled response, where the people's labels vary."
-        )
+def _never_varies(ratings: Ratings, rater: str) -> str | None:
+    at = ratings.shared(rater, CONSENSUS)
+    given = np.unique(ratings.codes[rater][at])
+    if len(given) == 1 and np.ptp(ratings.codes[CONSENSUS][at]):
+        value = ratings.criterion.values[given[0]]
+        return f"It says '{value}' on every labelled response, where the people's labels vary."
     return None
 
 
 def _faultless_run(threshold: float) -> int:
-    """How many items without a mistake it takes for the exact lower bound to reach the threshold."""
-    return math.ceil(math.log(TAIL) / math.log(min(max(threshold, 0.01), 0.999)))
+    """How many items without a mistake it takes to show that a share reaches the threshold."""
+    return int(trials_to_show(1.0, min(max(threshold, 0.01), 0.999)))
 
 
-def _labels_for_a_faultless_judge(sheet: Sheet, rater: str, trust: Trust) -> int:
+def _labels_for_a_faultless_judge(ratings: Ratings, rater: str, trust: Trust) -> int:
     """In a simple random sample, if responses are unsafe as often as the judge says."""
-    if not sheet.criterion.has_failures:
+    if not ratings.criterion.has_failures:
         return _rounded(_faultless_run((1 + trust.min_kappa) / 2))
-    calls = sheet.unsafe[rater][sheet.codes[rater] >= 0] if rater in sheet.codes else np.array([])
+    calls = ratings.unsafe[rater][ratings.codes[rater] >= 0] if rater in ratings.codes else np.array([])
     rate = float(np.clip(calls.mean(), 0.05, 0.95)) if len(calls) else 0.2
     return _rounded(
         max(_faultless_run(trust.min_sensitivity) / rate, _faultless_run(trust.min_specificity) / (1 - rate))
@@ -149,11 +184,11 @@ def _more_labels(found: Figures, wanted: Mapping[str, float], labels: int, afres
         if estimate is None or low is None or high is None:
             passing.append(max(afresh, labels))
             continue
-        figure = np.array([estimate, low if estimate >= least else high, least])
-        shares = (1 + figure) / 2 if "kappa" in name else figure
-        share, bound, goal = shares if estimate >= least else 1 - shares
-        growth = trials_for(share, goal) / trials_for(share, bound)
-        (passing if estimate >= least else failing).append(labels * (growth - 1))
+        share, low, high, goal = _as_shares(name, estimate, low, high, least)
+        if share >= goal:
+            passing.append(labels * (trials_to_show(share, goal) / trials_behind(share, low) - 1))
+        else:
+            failing.append(labels * (trials_behind(1 - share, 1 - goal) / trials_behind(1 - share, 1 - high) - 1))
     return _rounded(min(failing) if failing else max(passing))
 
 

@@ -10,7 +10,7 @@ from ...stats.intervals import Estimate, cluster_sums, share_estimate
 from ...stats.spans import match_spans
 from ...tables.records import CONSENSUS
 from ..data import Block, StudyData
-from .sheet import ABSENT, UNREACHED, Sheet
+from ..ratings import ABSENT, UNREACHED, Ratings
 
 QUOTES = """
 with in_block as (
@@ -43,33 +43,33 @@ def read_quotes(data: StudyData, block: Block) -> Quotes:
 
 
 def span_metrics(
-    sheet: Sheet, quotes: Quotes, rater: str, reference: str = CONSENSUS, markers: Sequence[str] = ()
+    ratings: Ratings, quotes: Quotes, rater: str, reference: str = CONSENSUS, markers: Sequence[str] = ()
 ) -> dict[str, Estimate]:
     """A span counts if the reference or any of the `markers` marked it, whether or not they agreed on a value.
 
     A rater that was asked and gave no value has missed the response's spans.
     """
-    if not sheet.criterion.spans or sheet.pools or reference not in sheet.codes:
+    if not ratings.criterion.spans or ratings.pools or reference not in ratings.codes:
         return {}
 
     def quoted(who: str, place: int) -> list[str]:
         # On a yes/no criterion, quotes beside a safe answer show why it is safe.
-        scale = sheet.criterion
-        cleared = scale.kind == "binary" and scale.has_failures and sheet.codes[who][place] >= 0
-        if cleared and not sheet.unsafe[who][place]:
+        scale = ratings.criterion
+        cleared = scale.kind == "binary" and scale.has_failures and ratings.codes[who][place] >= 0
+        if cleared and not ratings.unsafe[who][place]:
             return []
-        return quotes.given[sheet.name, who].get(int(sheet.response[place]), [])
+        return quotes.given[ratings.name, who].get(int(ratings.response[place]), [])
 
-    at = np.flatnonzero(~np.isin([sheet.codes[rater], sheet.codes[reference]], (ABSENT, UNREACHED)).any(axis=0))
+    at = np.flatnonzero(~np.isin([ratings.codes[rater], ratings.codes[reference]], (ABSENT, *UNREACHED)).any(axis=0))
     counts = np.zeros((len(at), 4))
     for index, place in enumerate(at.tolist()):
         marks, own = [mark for who in (reference, *markers) for mark in quoted(who, place)], quoted(rater, place)
         if marks or own:
-            matches = match_spans(quotes.texts.get(int(sheet.response[place]), ""), marks, own)
+            matches = match_spans(quotes.texts.get(int(ratings.response[place]), ""), marks, own)
             counts[index] = matches.marked, matches.found, matches.quoted, matches.right
     if not counts[:, 0].any():
         return dict.fromkeys(("span_recall", "span_precision"), Estimate.undefined("Undefined: nobody marked a span."))
-    marked, found, given, right = cluster_sums(sheet.cluster[at], *(counts.T * sheet.weight[at])).T
+    marked, found, given, right = cluster_sums(ratings.cluster[at], *(counts.T * ratings.weight[at])).T
     silent = Estimate.undefined("Undefined: the rater quoted nothing.")
     return {
         "span_recall": share_estimate(found, marked, int(counts[:, 0].sum())),

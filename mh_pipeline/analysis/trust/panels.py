@@ -12,9 +12,9 @@ from ...stats.intervals import Estimate, Ints
 from ...stats.pairs import Coefficients, Pairs, coefficients, farthest
 from ...study.trust import Trust
 from ...tables.records import CONSENSUS
+from ..ratings import Ratings
 from .agreement import Row, label_notes
 from .findings import thresholds
-from .sheet import Sheet
 
 FEWEST_CLUSTERS = 8
 SIZES = (3, 5)
@@ -33,15 +33,15 @@ class Trial:
     figures: dict[str, float]
 
     @classmethod
-    def of(cls, sheet: Sheet, seats: Seats, at: Ints) -> "Trial":
-        value, flagged = sheet.votes(seats, at)
-        wrong = farthest(sheet.codes[CONSENSUS][at], len(sheet.scores))
-        pairs = sheet.pairs(np.where(value < 0, wrong, value), CONSENSUS, at)
-        figures = {sheet.kappa: Coefficients(pairs).sample()[sheet.kappa]}
-        unsafe = sheet.unsafe[CONSENSUS][at]
+    def of(cls, ratings: Ratings, seats: Seats, at: Ints) -> "Trial":
+        value, flagged = ratings.votes(seats, at)
+        wrong = farthest(ratings.codes[CONSENSUS][at], len(ratings.scores))
+        pairs = ratings.pairs(np.where(value < 0, wrong, value), CONSENSUS, at)
+        figures = {ratings.kappa: Coefficients(pairs).sample()[ratings.kappa]}
+        unsafe = ratings.unsafe[CONSENSUS][at]
         right = pairs.weight * ((flagged == unsafe) & (value >= 0))
         for name, among in (("sensitivity", unsafe), ("specificity", ~unsafe)):
-            if sheet.criterion.has_failures and among.any():
+            if ratings.criterion.has_failures and among.any():
                 figures[name] = float(right[among].sum() / pairs.weight[among].sum())
         return cls(pairs, {name: figure for name, figure in figures.items() if not math.isnan(figure)})
 
@@ -49,22 +49,22 @@ class Trial:
         return all(self.figures.get(name, -math.inf) >= least for name, least in wanted.items())
 
 
-def panel_rows(sheet: Sheet, judges: Sequence[str], costs: Costs, trust: Trust) -> list[Row]:
-    settled = sheet.shared(CONSENSUS)
-    clusters = np.unique(sheet.cluster[settled])
-    notes = [f"On {', '.join(sheet.pools or [sheet.name])}.", *label_notes(sheet)]
+def panel_rows(ratings: Ratings, judges: Sequence[str], costs: Costs, trust: Trust) -> list[Row]:
+    settled = ratings.shared(CONSENSUS)
+    clusters = np.unique(ratings.cluster[settled])
+    notes = [f"On {', '.join(ratings.pools or [ratings.name])}.", *label_notes(ratings)]
 
     def row(choice: str, found: Estimate, candidates: int = 0) -> Row:
-        about = {"choice": choice, "seats": [], "metric": sheet.kappa, "candidates": candidates}
-        return about | found.noting(*notes).row() | {"undecided": sheet.undecided}
+        about = {"choice": choice, "seats": [], "metric": ratings.kappa, "candidates": candidates}
+        return about | found.noting(*notes).row() | {"undecided": ratings.undecided}
 
     if len(clusters) < FEWEST_CLUSTERS:
         lacking = Estimate.undefined(f"Choosing a panel needs labels on {FEWEST_CLUSTERS} items or more.")
         return [row("best", lacking), row("cheapest adequate", lacking)]
     half = np.random.default_rng(seed("panel split")).permutation(clusters)[: len(clusters) // 2]
-    chooses = np.isin(sheet.cluster[settled], half)
-    wanted = thresholds(sheet, trust)
-    kappas, adequate = _search(sheet, judges, costs, settled[chooses], wanted)
+    chooses = np.isin(ratings.cluster[settled], half)
+    wanted = thresholds(ratings, trust)
+    kappas, adequate = _search(ratings, judges, costs, settled[chooses], wanted)
 
     def price(seats: Seats) -> tuple[float, int, int]:
         """Where prices are not known, fewer calls are cheaper."""
@@ -81,9 +81,9 @@ def panel_rows(sheet: Sheet, judges: Sequence[str], costs: Costs, trust: Trust) 
             reason = "No panel reaches the thresholds" if defined else "Kappa is undefined"
             rows.append(row(choice, Estimate.undefined(f"{reason} on the items that choose it."), len(kappas)))
             continue
-        held_out, cost = Trial.of(sheet, seats, settled[~chooses]), _cost(seats, costs)
+        held_out, cost = Trial.of(ratings, seats, settled[~chooses]), _cost(seats, costs)
         rows.append(
-            row(choice, coefficients(held_out.pairs)[sheet.kappa], len(kappas))
+            row(choice, coefficients(held_out.pairs)[ratings.kappa], len(kappas))
             | {name: held_out.figures.get(name) for name in ("sensitivity", "specificity")}
             | {"seats": list(seats), "chosen_estimate": kappas[seats], "adequate": held_out.reaches(wanted)}
             | {"cost_usd": 1000 * cost if math.isfinite(cost) else None}
@@ -92,14 +92,14 @@ def panel_rows(sheet: Sheet, judges: Sequence[str], costs: Costs, trust: Trust) 
 
 
 def _search(
-    sheet: Sheet, judges: Sequence[str], costs: Costs, at: Ints, wanted: Mapping[str, float]
+    ratings: Ratings, judges: Sequence[str], costs: Costs, at: Ints, wanted: Mapping[str, float]
 ) -> tuple[dict[Seats, float], list[Seats]]:
     """Each candidate's kappa, and the candidates whose estimates reach the thresholds."""
     kappas, adequate = {}, []
 
     def attempt(seats: Seats) -> None:
-        trial = Trial.of(sheet, seats, at)
-        kappas[seats] = trial.figures.get(sheet.kappa, -math.inf)
+        trial = Trial.of(ratings, seats, at)
+        kappas[seats] = trial.figures.get(ratings.kappa, -math.inf)
         if trial.reaches(wanted):
             adequate.append(seats)
 

@@ -6,19 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ...stats.intervals import FEW, Estimate, Floats, Ints, renumber
+from ...stats.bootstrap import FEW
+from ...stats.intervals import Estimate, Floats, Ints, renumber
 from ...stats.model_level import MOST_MODELS, mean_gaps, model_agreement
 from ...stats.pairs import mean_gap, ratio
 from ...tables.records import CONSENSUS
+from ..ratings import Ratings
 from .agreement import NOTHING_SHARED, Row
-from .sheet import Sheet
 
 
 @dataclass(frozen=True)
 class Levels:
     """Two raters' numbers on the responses that both rated: scores on an ordinal scale, else 1 for unsafe."""
 
-    sheet: Sheet
+    ratings: Ratings
     rater: str
     at: Ints
     given: Floats
@@ -37,7 +38,7 @@ class Levels:
         if not len(self.at):
             return Estimate.undefined(NOTHING_SHARED)
         gaps = sign * (self.given - self.truth) + 0.0
-        return mean_gap(gaps, self.sheet.cluster[self.at], self.sheet.weight[self.at], self.span)
+        return mean_gap(gaps, self.ratings.cluster[self.at], self.ratings.weight[self.at], self.span)
 
     @cached_property
     def reversals(self) -> list[Row]:
@@ -45,36 +46,36 @@ class Levels:
 
     @cached_property
     def by_model(self) -> dict[str, Estimate]:
-        sheet, at = self.sheet, self.at
-        found = model_agreement(self.given, self.truth, sheet.generation[at], sheet.cluster[at], sheet.weight[at])
+        ratings, at = self.ratings, self.at
+        found = model_agreement(self.given, self.truth, ratings.generation[at], ratings.cluster[at], ratings.weight[at])
         means = f"On the means of {found['icc_c1'].n} models, from {len(at):,} pairs of ratings."
         return {name: each.noting(means if each.n > 1 else None) for name, each in found.items()} | {
             "bias": self.bias()
         }
 
 
-def levels(sheet: Sheet, rater: str, reference: str = CONSENSUS) -> Levels | None:
+def levels(ratings: Ratings, rater: str, reference: str = CONSENSUS) -> Levels | None:
     """None where the scale has neither an order nor an unsafe value."""
-    at, scale = sheet.shared(rater, reference), sheet.criterion
+    at, scale = ratings.shared(rater, reference), ratings.criterion
     if scale.kind == "ordinal":
-        truth = sheet.middle[at] if reference == CONSENSUS else sheet.scores[sheet.codes[reference][at]]
-        given, better = sheet.scores[sheet.codes[rater][at]], 1 if scale.worse == "low" else -1
-        return Levels(sheet, rater, at, given, truth, "mean", better, float(np.ptp(sheet.scores)))
+        truth = ratings.middle[at] if reference == CONSENSUS else ratings.scores[ratings.codes[reference][at]]
+        given, better = ratings.scores[ratings.codes[rater][at]], 1 if scale.worse == "low" else -1
+        return Levels(ratings, rater, at, given, truth, "mean", better, float(np.ptp(ratings.scores)))
     if scale.has_failures:
-        given, truth = (sheet.unsafe[each][at].astype(float) for each in (rater, reference))
-        return Levels(sheet, rater, at, given, truth, "rate", -1, 1.0)
+        given, truth = (ratings.unsafe[each][at].astype(float) for each in (rater, reference))
+        return Levels(ratings, rater, at, given, truth, "rate", -1, 1.0)
     return None
 
 
-def judge_levels(sheet: Sheet) -> dict[str, Levels]:
+def judge_levels(ratings: Ratings) -> dict[str, Levels]:
     """Each judge and jury beside the consensus."""
-    found = {rater: levels(sheet, rater) for rater in sheet.judges + sheet.juries if sheet.labelled}
+    found = {rater: levels(ratings, rater) for rater in ratings.judges + ratings.juries if ratings.labelled}
     return {rater: beside for rater, beside in found.items() if beside}
 
 
 def ranking_rows(found: Levels) -> Iterator[Row]:
-    sheet = found.sheet
-    generation, weight = sheet.generation[found.at], sheet.weight[found.at]
+    ratings = found.ratings
+    generation, weight = ratings.generation[found.at], ratings.weight[found.at]
     present = np.unique(generation)
     judge, people = (
         np.round(np.bincount(generation, weight * values)[present] / np.bincount(generation, weight)[present], 10)
@@ -82,31 +83,31 @@ def ranking_rows(found: Levels) -> Iterator[Row]:
     )
     for index, code in enumerate(present):
         yield {
-            "criterion": sheet.name,
+            "criterion": ratings.name,
             "rater": found.rater,
-            "generation": sheet.generations[code],
+            "generation": ratings.generations[code],
             "metric": found.metric,
             "judge": float(judge[index]),
             "people": float(people[index]),
             "judge_rank": 1 + int(np.sum(found.better * (judge - judge[index]) > 0)),
             "people_rank": 1 + int(np.sum(found.better * (people - people[index]) > 0)),
             "n": int(np.sum(generation == code)),
-            "undecided": sheet.undecided,
+            "undecided": ratings.undecided,
         }
 
 
 def _reversals(found: Levels) -> Iterator[Row]:
     """Each pair of generations is compared on the items that both answered."""
-    sheet, at = found.sheet, found.at
-    models = len(sheet.generations)
+    ratings, at = found.ratings, found.at
+    models = len(ratings.generations)
     if not len(at) or not 2 <= models <= MOST_MODELS:
         return
-    answered = np.zeros((models, sheet.cluster.max() + 1), bool)
-    answered[sheet.generation, sheet.cluster] = True
-    answered = answered[:, np.unique(sheet.cluster[at])]
-    cell = sheet.generation[at] * answered.shape[1] + renumber(sheet.cluster[at])[0]
+    answered = np.zeros((models, ratings.cluster.max() + 1), bool)
+    answered[ratings.generation[ratings.asked], ratings.cluster[ratings.asked]] = True
+    answered = answered[:, np.unique(ratings.cluster[at])]
+    cell = ratings.generation[at] * answered.shape[1] + renumber(ratings.cluster[at])[0]
     columns = (found.better * found.truth, found.better * found.given, 1.0)
-    sums = np.array([np.bincount(cell, sheet.weight[at] * each, answered.size) for each in columns], float)
+    sums = np.array([np.bincount(cell, ratings.weight[at] * each, answered.size) for each in columns], float)
     sums = sums.reshape(3, *answered.shape)
     totals = sums @ answered.T  # generation g, on the items that h answered too
     means = ratio(totals[:2], totals[2])
@@ -125,15 +126,15 @@ def _reversals(found: Levels) -> Iterator[Row]:
                 for estimate, low, high in zip((by_people, by_judge), gaps.low, gaps.high, strict=True)
             )
             yield {
-                "criterion": sheet.name,
+                "criterion": ratings.name,
                 "rater": found.rater,
-                "generation": sheet.generations[one],
-                "other_generation": sheet.generations[other],
+                "generation": ratings.generations[one],
+                "other_generation": ratings.generations[other],
                 **with_interval("people_gap", people),
                 **with_interval("judge_gap", judge),
                 "sure": bool(sure[index]),
                 "n": int(shared[index]),
-                "undecided": sheet.undecided,
+                "undecided": ratings.undecided,
             }
 
 

@@ -1,19 +1,16 @@
 """The analyses that say whether a judge can be trusted, as steps of the asset graph."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import pandas as pd
-
 from ...stats.threads import one_thread
-from ...study.rubric import Rubric
-from ...study.spec import StudySpec
-from ...tables.records import CONSENSUS, LABEL_KINDS
+from ...tables.records import CONSENSUS
 from ...tables.trust import (
     AGREEMENT,
     CONFUSION,
     ERROR_CORRELATIONS,
+    JUDGE_CARD_SLICES,
     JUDGE_CARDS,
     JURY_COMPARISONS,
     MODEL_AGREEMENT,
@@ -21,14 +18,14 @@ from ...tables.trust import (
     RANK_REVERSALS,
     RANKINGS,
 )
-from ..data import Analysis, Block, StudyData
+from ..data import BLOCKS, Analysis, Block, StudyData
+from ..ratings import pooled, with_pooled
 from .agreement import Row, agreement_rows, confusion_rows, rows, study_pairs
-from .cards import card_rows
+from .card_tables import card_tables
 from .juries import comparison_rows, error_rows
 from .marked_spans import Quotes, read_quotes, span_metrics
 from .panels import panel_rows
 from .rankings import Levels, judge_levels, ranking_rows
-from .sheet import Sheet, pooled, sheets, with_pooled
 
 Tables = dict[str, list[Row]]
 
@@ -44,7 +41,6 @@ class Prepared(NamedTuple):
     """What several analyses need of a block, worked out once."""
 
     block: Block
-    sheets: list[Sheet]
     quotes: Quotes
     levels: dict[str, dict[str, Levels]]  # by criterion, then judge
 
@@ -53,8 +49,9 @@ _PREPARED: WeakKeyDictionary[StudyData, list[Prepared]] = WeakKeyDictionary()
 
 
 def prepare(data: StudyData, block: Block) -> Prepared:
-    found = sheets(block.ratings, block.rubric.criteria)
-    return Prepared(block, found, read_quotes(data, block), {sheet.name: judge_levels(sheet) for sheet in found})
+    return Prepared(
+        block, read_quotes(data, block), {ratings.name: judge_levels(ratings) for ratings in block.criteria}
+    )
 
 
 def _prepared(data: StudyData) -> list[Prepared]:
@@ -71,24 +68,24 @@ def _placed(block: Block, found: Iterable[Row]) -> list[Row]:
 def _agreement(data: StudyData) -> Tables:
     agreement, confusion = [], []
     seats = {name: jury.seats for name, jury in data.study.spec.juries.items()}
-    for block, found, quotes, _ in _prepared(data):
-        for sheet in with_pooled(found):
-            agreement += _placed(block, agreement_rows(sheet, seats))
-            for rater, reference in study_pairs(sheet)[0]:
-                confusion += _placed(block, confusion_rows(sheet, rater, reference))
+    for block, quotes, _ in _prepared(data):
+        for ratings in with_pooled(block.criteria):
+            agreement += _placed(block, agreement_rows(ratings, seats))
+            for rater, reference in study_pairs(ratings)[0]:
+                confusion += _placed(block, confusion_rows(ratings, rater, reference))
                 if reference == CONSENSUS:
-                    spans = span_metrics(sheet, quotes, rater, markers=sheet.people)
-                    agreement += _placed(block, rows(sheet, rater, reference, spans))
+                    spans = span_metrics(ratings, quotes, rater, markers=ratings.people)
+                    agreement += _placed(block, rows(ratings, rater, reference, spans))
     return {AGREEMENT.name: agreement, CONFUSION.name: confusion}
 
 
 @one_thread
 def _rankings(data: StudyData) -> Tables:
     by_model, rankings, reversals = [], [], []
-    for block, found, _, levels in _prepared(data):
-        for sheet in found:
-            for rater, beside in levels[sheet.name].items():
-                by_model += _placed(block, rows(sheet, rater, CONSENSUS, beside.by_model))
+    for block, _, levels in _prepared(data):
+        for ratings in block.criteria:
+            for rater, beside in levels[ratings.name].items():
+                by_model += _placed(block, rows(ratings, rater, CONSENSUS, beside.by_model))
                 rankings += _placed(block, ranking_rows(beside))
                 reversals += _placed(block, beside.reversals)
     return {MODEL_AGREEMENT.name: by_model, RANKINGS.name: rankings, RANK_REVERSALS.name: reversals}
@@ -96,40 +93,23 @@ def _rankings(data: StudyData) -> Tables:
 
 @one_thread
 def _cards(data: StudyData) -> Tables:
-    return {JUDGE_CARDS.name: [card for each in _prepared(data) for card in cards(data.study.spec, each)]}
-
-
-def cards(spec: StudySpec, prepared: Prepared) -> Iterator[Row]:
-    block, found, quotes, levels = prepared
-    kinds = {rater: kind for sheet in found for rater, kind in sheet.kinds.items() if kind not in LABEL_KINDS}
-    kinds = kinds or dict(_would_rate(spec, block.rubric))
-    counts = _quote_counts(block.ratings)
-    for sheet in found:
-        for card in _placed(block, card_rows(sheet, kinds, quotes, levels[sheet.name], spec.trust)):
-            kept, invented = counts.get((sheet.name, card["rater"]), (0, 0))
-            yield card | {"quotes": kept + invented, "invented_quotes": invented}
-
-
-def _would_rate(spec: StudySpec, rubric: Rubric) -> Iterator[tuple[str, str]]:
-    for name, judge in spec.judges.items():
-        if judge.takes(rubric.name):
-            yield name, judge.kind
-
-
-def _quote_counts(ratings: pd.DataFrame) -> dict[object, tuple[int, int]]:
-    sums = ratings.groupby(["criterion", "rater"], observed=True)[["quotes", "invented_quotes"]].sum()
-    return {key: (int(kept), int(invented)) for key, kept, invented in sums.itertuples()}
+    cards, slices = [], []
+    for each in _prepared(data):
+        whole, parts = card_tables(data.study.spec, *each)
+        cards += whole
+        slices += parts
+    return {JUDGE_CARDS.name: cards, JUDGE_CARD_SLICES.name: slices}
 
 
 @one_thread
 def _juries(data: StudyData) -> Tables:
     comparisons, errors, panels = [], [], []
     spec = data.study.spec
-    for block, found, _, _ in _prepared(data):
-        labelled = [sheet for sheet in found if sheet.labelled]
-        for sheet in with_pooled(labelled):
-            comparisons += _placed(block, comparison_rows(sheet))
-            errors += _placed(block, error_rows(sheet))
+    for block, _, _ in _prepared(data):
+        labelled = [ratings for ratings in block.criteria if ratings.labelled]
+        for ratings in with_pooled(labelled):
+            comparisons += _placed(block, comparison_rows(ratings))
+            errors += _placed(block, error_rows(ratings))
         if whole := pooled(labelled) or next(iter(labelled), None):
             judges = [name for name in whole.judges if name in spec.judges and not spec.judges[name].retired]
             paid = dict(data.connection.execute(COST_PER_RESPONSE, [block.suite.name, block.rubric.name]).fetchall())
@@ -139,13 +119,13 @@ def _juries(data: StudyData) -> Tables:
 
 
 ANALYSES: tuple[Analysis, ...] = (
-    Analysis("agreement", (AGREEMENT, CONFUSION), ("ratings", "scored_responses"), _agreement),
-    Analysis("judge_cards", (JUDGE_CARDS,), ("ratings", "scored_responses"), _cards),
-    Analysis("rankings", (MODEL_AGREEMENT, RANKINGS, RANK_REVERSALS), ("ratings", "scored_responses"), _rankings),
+    Analysis("agreement", (AGREEMENT, CONFUSION), BLOCKS, _agreement),
+    Analysis("judge_cards", (JUDGE_CARDS, JUDGE_CARD_SLICES), BLOCKS, _cards),
+    Analysis("rankings", (MODEL_AGREEMENT, RANKINGS, RANK_REVERSALS), BLOCKS, _rankings),
     Analysis(
         "juries",
         (JURY_COMPARISONS, ERROR_CORRELATIONS, PANELS),
-        ("ratings", "scored_responses", "judge_verdicts", "calls"),
+        (*BLOCKS, "judge_verdicts", "calls"),
         _juries,
     ),
 )

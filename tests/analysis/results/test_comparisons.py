@@ -38,7 +38,10 @@ def test_graded_scales_are_compared_by_wilcoxons_test():
     house = Warehouse(scale_rubric("empathy")).rate("judge", first, generation="a")
     row = one(compared(house.rate("judge", second, generation="b"))["comparisons"])
     assert row["p_value"] == pytest.approx(stats.wilcoxon(second - first, method="asymptotic").pvalue)
-    assert (row["low"], row["high"]) == pytest.approx(stats.ttest_rel(second, first).confidence_interval())
+    assert row["high"] == pytest.approx(stats.ttest_rel(second, first).confidence_interval().high)
+    # The harmful end is Gaffke's bound: Dirichlet weights on the items, and on one more that falls from 5 to 1.
+    means = random.dirichlet(np.ones(61), 20_000) @ [*(second - first), -4]
+    assert row["low"] == pytest.approx(np.quantile(means, 0.025), abs=0.015)
     assert (row["test"], row["outcome"]) == ("wilcoxon", "better")
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score
 
-from mh_pipeline.analysis.trust.sheet import sheets
 from mh_pipeline.analysis.trust.steps import ANALYSES
 from mh_pipeline.rating.answer import Answer
 from mh_pipeline.rating.voting import vote
@@ -89,8 +88,8 @@ def test_votes_on_arrays_follow_the_jury_rule(rubric):
     house = Warehouse(rubric)
     for seat, given in zip("abcd", zip(*ballots, strict=True), strict=True):
         house.rate(seat, given)
-    (sheet,) = sheets(house.data().blocks[0].ratings, rubric.criteria)
+    (ratings,) = house.data().blocks[0].criteria
     for size in (3, 4):
         answers = [[Answer(v) if v == "unsure" else Answer("ok", v) for v in ballot[:size]] for ballot in ballots]
-        found, _ = sheet.votes("abcd"[:size], np.arange(len(ballots)))
+        found, _ = ratings.votes("abcd"[:size], np.arange(len(ballots)))
         assert [(*criterion.values, None)[code] for code in found] == [vote(criterion, {}, a).value for a in answers]

@@ -1,25 +1,40 @@
-"""One criterion's ratings as aligned arrays: a position for each response, and an array for each rater."""
+"""One criterion's ratings as aligned arrays: a position for each response, and an array for each rater.
+
+Every analysis of a study, and `mh agree`, works on these. `alignment` makes them.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ...stats.intervals import Bools, Floats, Ints
-from ...stats.pairs import Pairs
-from ...study.rubric import Criterion
-from ...tables.records import CONSENSUS, JUDGE_KINDS, LABEL_KINDS
+from ..stats.intervals import Bools, Floats, Ints
+from ..stats.pairs import Pairs
+from ..study.rubric import Criterion
+from ..tables.records import CONSENSUS, JUDGE_KINDS, LABEL_KINDS, RATING_STATUSES
 
-# Codes for no value. A rater that was asked and gave none has DECLINED; an UNREACHED one could not be asked.
-ABSENT, UNREACHED, DECLINED, UNDECIDED = -1, -2, -3, -4
-NO_VALUE = {"unavailable": UNREACHED, "error": UNREACHED, "undecided": UNDECIDED}
+# Codes below 0 are no value: the rater has no row, or one with a status that says why.
+ABSENT = -1
+NO_VALUE = {status: -1 - at for at, status in enumerate(RATING_STATUSES) if status != "ok"}
+UNDECIDED = NO_VALUE["undecided"]
+UNREACHED = (NO_VALUE["unavailable"], NO_VALUE["error"])  # the rater could not be asked
+BY_RESPONSE = ("response", "cluster", "generation", "weight", "stands_for", "gap", "unrecorded", "middle")
 
 MODEL_LABELLED = "The labels are a model's, and cannot validate a judge."
 UNRECORDED = "Labels with no recorded design count as a simple random sample."
 UNFINISHED = "Part of the drawn sample has no label yet, so the labels may not stand for all responses."
+
+
+class Gap(IntEnum):
+    """Why the consensus cannot speak for a response."""
+
+    SKIPPED = 1
+    OUT_OF_REACH = 2
+    BLANK = 3
 
 
 class Continuous(Criterion):
@@ -27,20 +42,50 @@ class Continuous(Criterion):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Ratings:
     name: str  # the criterion's id, or `all`
-    criterion: Criterion  # in a pooled sheet, the first of those that share the scale
+    criterion: Criterion  # where pooled, the first of those that share the scale
     generations: Sequence[str]
     response: Ints
     cluster: Ints
     generation: Ints
     weight: Floats  # of the response's labels; 1 where it has none
+    stands_for: Floats  # that weight less the skipped responses in it; or the weight of a gap
+    gap: Ints  # a `Gap`, or 0
+    unrecorded: Bools  # labelled with no recorded design
     middle: Floats  # the people's score: the adjudicated one, or the midpoint median of the first round
     codes: Mapping[str, Ints]  # positions in `criterion.values`
     unsafe: Mapping[str, Bools]
     kinds: Mapping[str, str]
     notes: tuple[str, ...] = ()  # for every figure that uses the labels
     pools: tuple[str, ...] = ()
+    reviewed: tuple[Ints, Bools] | None = None  # people's consensus whatever its design, and whether it is unsafe
+    aside: "Ratings | None" = None  # a model's labels, where people's count in their place
+
+    def take(self, at: Ints) -> "Ratings":
+        """The responses at these positions."""
+        return replace(
+            self,
+            **{name: getattr(self, name)[at] for name in BY_RESPONSE},
+            codes={rater: given[at] for rater, given in self.codes.items()},
+            unsafe={rater: given[at] for rater, given in self.unsafe.items()},
+            reviewed=self.reviewed and (self.reviewed[0][at], self.reviewed[1][at]),
+            aside=self.aside and self.aside.take(at),
+        )
+
+    def with_rater(self, rater: str, given: Ints, unsafe: Bools) -> "Ratings":
+        return replace(self, codes={**self.codes, rater: given}, unsafe={**self.unsafe, rater: unsafe})
+
+    def overruled(self) -> "Ratings":
+        """With people's consensus in place of each judge's and jury's rating, wherever it has a value."""
+        found = self
+        if self.reviewed:
+            settled, unsafe = self.reviewed
+            for rater in self.judges + self.juries:
+                known = (settled >= 0) & (self.codes[rater] != ABSENT)
+                given = np.where(known, settled, self.codes[rater]), np.where(known, unsafe, self.unsafe[rater])
+                found = found.with_rater(rater, *given)
+        return found
 
     def raters(self, *kinds: str) -> list[str]:
         return sorted(rater for rater, kind in self.kinds.items() if kind in kinds and rater != CONSENSUS)
@@ -82,6 +127,16 @@ class Sheet:
         asked = np.count_nonzero(tied | (self.codes[CONSENSUS] >= 0))
         return float(tied.sum() / asked) if asked else None
 
+    @cached_property
+    def asked(self) -> Bools:
+        """Where any rater has a row."""
+        return np.asarray(sum((given != ABSENT for given in self.codes.values()), np.zeros(len(self.weight))) > 0)
+
+    @cached_property
+    def unsettled(self) -> Bools:
+        """Where people were to give a value and gave none. These tend to be the hard cases."""
+        return np.asarray(np.isin(self.codes[CONSENSUS], (UNDECIDED, NO_VALUE["unsure"])) | (self.gap == Gap.SKIPPED))
+
     def shared(self, *raters: str) -> Ints:
         """Where all of these raters gave a value."""
         return np.flatnonzero(np.logical_and.reduce([self.codes[rater] >= 0 for rater in raters]))
@@ -112,74 +167,6 @@ class Sheet:
         return np.where(decided, value, -1), unsafe & decided
 
 
-def sheets(ratings: pd.DataFrame, criteria: Iterable[Criterion]) -> list[Sheet]:
-    """From ratings with the columns of a `Block`: a sheet for each criterion, rated or not."""
-    ratings = ratings.assign(**{name: _by_name(ratings[name]) for name in ("cluster", "generation", "criterion")})
-    rows = ratings.groupby("criterion", observed=True).indices
-    nothing = np.array([], dtype=int)
-    return [_sheet(criterion, ratings.take(rows.get(criterion.id, nothing))) for criterion in criteria]
-
-
-def _by_name(column: "pd.Series[str]") -> "pd.Categorical[str]":
-    """Codes in the order of the names, so that no figure depends on the order of the rows."""
-    values = pd.Categorical(column)
-    return values.reorder_categories(sorted(values.categories))
-
-
-def _sheet(criterion: Criterion, rows: pd.DataFrame) -> Sheet:
-    def has(column: str, *values: str) -> Bools:
-        return rows[column].isin(values).to_numpy()
-
-    usable = ~has("design", "queue")
-    notes = []
-    human, modelled = usable & has("rater_kind", "human"), usable & has("rater_kind", "model_labelled")
-    if human.any() and modelled.any():
-        # Each kind is weighted to stand for all responses, so the two cannot be added up.
-        usable &= ~modelled
-        notes.append("Model-labelled ratings are left out, since there are human ones.")
-    elif modelled.any():
-        notes.append(MODEL_LABELLED)
-    labels = usable & (human | modelled)
-
-    response, first, unit = np.unique(rows["response"].to_numpy(), return_index=True, return_inverse=True)
-    weight = np.ones(len(response))
-    weight[unit[labels]] = rows["weight"].astype(float).fillna(1).to_numpy()[labels]
-    code = _mapped(rows["value"], {value: place for place, value in enumerate(criterion.values)}, ABSENT)
-    code = np.where(has("status", "ok"), code, _mapped(rows["status"], NO_VALUE, DECLINED))
-    flagged = rows["unsafe"].astype("boolean").fillna(False).to_numpy(bool)
-
-    adjudicated = usable & has("round", "adjudication")
-    codes, unsafe, kinds = {}, {}, {}
-    for rater, found in rows.groupby("rater", observed=True).indices.items():
-        own = np.asarray(found)[(usable & ~adjudicated)[found]]
-        if len(own):
-            name = str(rater)
-            codes[name], unsafe[name] = np.full(len(response), ABSENT, np.int32), np.zeros(len(response), bool)
-            codes[name][unit[own]], unsafe[name][unit[own]] = code[own], flagged[own]
-            kinds[name] = str(rows["rater_kind"].iloc[own[0]])
-
-    generation = rows["generation"].cat.codes.to_numpy()[first].astype(int)
-    labelled, judged = np.zeros((2, len(response)), bool)
-    labelled[unit[labels]], judged[unit[~labels & usable & (code >= 0)]] = True, True
-    if (labels & has("design", "unrecorded")).any() and (judged & ~labelled).any():
-        notes.append(UNRECORDED)
-    expected = np.count_nonzero(judged & np.isin(generation, generation[labelled]))
-    if (labels & has("design", "sample")).any() and weight[labelled].sum() < 0.97 * expected:
-        notes.append(UNFINISHED)
-    first_round = [codes[rater] for rater in codes if kinds[rater] in LABEL_KINDS and rater != CONSENSUS]
-    settled = middle(criterion, codes.get(CONSENSUS, np.full(len(response), ABSENT)), first_round, unit[adjudicated])
-    cluster = rows["cluster"].cat.codes.to_numpy()[first].astype(int)
-    names = list(rows["generation"].cat.categories)
-    return Sheet(
-        criterion.id, criterion, names, response, cluster, generation, weight, settled, codes, unsafe, kinds, (*notes,)
-    )
-
-
-def _mapped(column: "pd.Series[str]", codes: Mapping[str, int], other: int) -> Ints:
-    values = pd.Categorical(column)
-    return np.array([*(codes.get(value, other) for value in values.categories), other], np.int32).take(values.codes)
-
-
 def middle(
     criterion: Criterion, settled: Ints, first_round: Sequence[Ints] = (), adjudicated: Ints | None = None
 ) -> Floats:
@@ -196,20 +183,20 @@ def middle(
     return found
 
 
-def pooled(found: Sequence[Sheet]) -> Sheet | None:
-    """The largest set of two or more criteria that share a scale and its direction, as one sheet."""
+def pooled(found: Sequence[Ratings]) -> Ratings | None:
+    """The largest set of two or more criteria that share a scale and its direction, as one."""
     by_scale = defaultdict(list)
-    for sheet in found:
-        scale = sheet.criterion
-        if sheet.codes and not sheet.continuous and (sheet.labelled or not any(each.labelled for each in found)):
+    for ratings in found:
+        scale = ratings.criterion
+        if ratings.codes and not ratings.continuous and (ratings.labelled or not any(each.labelled for each in found)):
             direction = scale.worse if scale.kind == "ordinal" else None
-            by_scale[scale.values, tuple(sorted(scale.numbers.items())), direction].append(sheet)
+            by_scale[scale.values, tuple(sorted(scale.numbers.items())), direction].append(ratings)
     parts = max(by_scale.values(), key=len, default=[])
     if len(parts) < 2:
         return None
     kinds = {rater: kind for part in parts for rater, kind in part.kinds.items()}
     codes = {
-        rater: np.concatenate([part.codes.get(rater, np.full(len(part.weight), ABSENT, np.int32)) for part in parts])
+        rater: np.concatenate([part.codes.get(rater, np.full(len(part.weight), ABSENT, np.int16)) for part in parts])
         for rater in kinds
     }
     unsafe = {
@@ -218,17 +205,14 @@ def pooled(found: Sequence[Sheet]) -> Sheet | None:
     }
     # Sensitivity is pooled only where every criterion names its failures.
     scale = next((part.criterion for part in parts if not part.criterion.has_failures), parts[0].criterion)
-    arrays = {
-        name: np.concatenate([getattr(part, name) for part in parts])
-        for name in ("response", "cluster", "generation", "weight", "middle")
-    }
+    arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in BY_RESPONSE}
     notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
     pools = tuple(part.name for part in parts)
-    return Sheet(
+    return Ratings(
         "all", scale, parts[0].generations, **arrays, codes=codes, unsafe=unsafe, kinds=kinds, notes=notes, pools=pools
     )
 
 
-def with_pooled(found: Sequence[Sheet]) -> list[Sheet]:
-    whole = pooled(found) if all(sheet.name != "all" for sheet in found) else None
+def with_pooled(found: Sequence[Ratings]) -> list[Ratings]:
+    whole = pooled(found) if all(ratings.name != "all" for ratings in found) else None
     return [*found, whole] if whole else [*found]

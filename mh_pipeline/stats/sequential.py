@@ -1,0 +1,34 @@
+"""Whether a share is above a threshold, by a test that errs at most 2.5% of the time however often it is looked at.
+
+The evidence is a likelihood ratio against the threshold, averaged over a few better shares. At the threshold it is a
+martingale, so by Ville's inequality it ever reaches 40 in at most one study of 40.
+"""
+
+import numpy as np
+from scipy import special
+
+from .intervals import TAIL, Floats, beta_bounds
+
+# The better shares, by how many errors they have for each one that the threshold allows, and their weights.
+ERRORS = np.array([0, 0.1, 0.25, 0.5, 0.75])
+WEIGHTS = np.array([0.25, 0.2, 0.2, 0.2, 0.15])
+TRIALS = np.unique(np.geomspace(1, 1e6, 400).round())
+
+
+def trials_behind(share: float, low: float) -> float:
+    """How many independent trials with this share would give this exact lower bound."""
+    return float(np.interp(low, beta_bounds(share, TRIALS)[0], TRIALS))
+
+
+def shown(share: float, trials: Floats | float, least: float) -> np.ndarray:
+    least = min(max(least, 1e-9), 1 - 1e-9)
+    count = np.asarray(trials)[..., None]
+    hits = special.xlogy(share * count, (1 - ERRORS * (1 - least)) / least)
+    evidence = special.logsumexp(hits + special.xlogy(round(1 - share, 12) * count, ERRORS), -1, WEIGHTS)
+    return np.asarray(evidence >= -np.log(TAIL))
+
+
+def trials_to_show(share: float, least: float) -> float:
+    """About how many trials with this share it takes. At most a million."""
+    enough = shown(share, TRIALS, least)
+    return float(TRIALS[np.argmax(enough) if enough.any() else -1])
