@@ -115,7 +115,9 @@ def _with_gaps(ratings: Ratings, gaps: pd.DataFrame, stratum: Ints, gap_stratum:
     gap[at], weight[at] = np.where(gaps["reason"] == "skipped", Gap.SKIPPED, Gap.OUT_OF_REACH), gaps["weight"]
     stratum[at] = gap_stratum
     labelled = ratings.codes[CONSENSUS] != ABSENT
-    skipped, whole = spread(np.array([gap == Gap.SKIPPED, labelled]) * weight, stratum + 1)
+    # No stratum spans two generations, though those with no name look alike.
+    group = (stratum + 1) * len(ratings.generations) + ratings.generation
+    skipped, whole = spread(np.array([gap == Gap.SKIPPED, labelled]) * weight, group)
     own: Floats = np.maximum(1 - ratio(skipped, whole, 0), 0)
     return replace(ratings, gap=gap, stands_for=np.where(labelled, weight * own, weight))
 

@@ -38,7 +38,7 @@ def corrected_rate(
     independent = trials(weight, labels)
     exact = ~(variance > TINY) | (estimate <= TINY) | (estimate >= 1 - TINY)
     size = np.where(exact, independent, np.clip(ratio(estimate * (1 - estimate), variance), 1, None))
-    low, high = beta_bounds(estimate, np.minimum(size, judged.sum(-1)), np.where(exact, 1.0, 0.5))
+    low, high = beta_bounds(estimate, np.minimum(size, judged.sum(-1)))
     return Figures(estimate, np.minimum(low, estimate), np.maximum(high, estimate))
 
 
