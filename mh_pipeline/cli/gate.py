@@ -1,12 +1,13 @@
 """`mh gate`."""
 
+from contextlib import suppress
 from dataclasses import asdict, fields
 from pathlib import Path
 
 import click
 
 from ..paths import Folder
-from .common import current_study, folder, print_rows
+from .common import current_study, folder, print_rows, say
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -26,25 +27,35 @@ def command(junit: Path | None, summary: Path | None, style: str) -> None:
 
     Exit status: 0 every check passed, 1 one failed, 3 none failed but one is inconclusive.
     """
-    from ..errors import InputError
-    from ..tasks import gate, gate_output
+    from ..errors import InputError, MhError
+    from ..gate import output
+    from ..gate.releases import run_gate
+    from ..gate.results import EXIT_STATUS, Result, overall
 
     usual = [Folder(folder()).build / name for name in ("gate.xml", "gate.md")]
     # If the study no longer loads, CI must not pick up the last run's pass.
     for path in usual:
-        path.unlink(missing_ok=True)
-    study = current_study()
-    results = gate.run_gate(study)
-    text = gate_output.markdown(study.name, results)
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+    try:
+        study = current_study()
+        results = run_gate(study)
+    except (MhError, OSError) as error:
+        # Status 1 would read as a failed check.
+        raise InputError(str(error)) from None
+    text = output.markdown(study.name, results)
     if style == "markdown":
         click.echo(text, nl=False)
     else:
-        print_rows(map(asdict, results), [field.name for field in fields(gate.Result)], style)
-    for path, content in ((junit or usual[0], gate_output.junit(study.name, results)), (summary or usual[1], text)):
+        print_rows(map(asdict, results), [field.name for field in fields(Result)], style)
+        for warning in output.unchecked(results):
+            say(warning)
+    for named, path, content in zip((junit, summary), usual, (output.junit(study.name, results), text), strict=True):
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(content, encoding="utf-8")
+            (named or path).parent.mkdir(parents=True, exist_ok=True)
+            (named or path).write_text(content, encoding="utf-8")
         except OSError as error:
-            # Status 1 would read as a failed gate.
-            raise InputError(f"{path} cannot be written: {error.strerror}. Name another file.") from None
-    click.get_current_context().exit(gate.EXIT_STATUS[gate.overall(results)])
+            if named:
+                raise InputError(f"{named} cannot be written: {error.strerror}. Name another file.") from None
+            say(f"Warning: {path} cannot be written ({error.strerror}), so any file there is from an earlier check.")
+    click.get_current_context().exit(EXIT_STATUS[overall(results)])

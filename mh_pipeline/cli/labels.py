@@ -102,7 +102,7 @@ def serve(port: int | None, suite: str | None, rubric: str | None) -> None:
 
     with server.listen(port) as listening:
         desk = _desk(suite, rubric)
-        say(f"{len(desk.drawn)} responses to label. Raters open this address; Ctrl-C stops the server.")
+        say(f"{len(desk.tasks('', 'independent'))} responses to label. Raters open this address; Ctrl-C stops it.")
         click.echo(f"http://127.0.0.1:{listening.getsockname()[1]}/")
         with suppress(KeyboardInterrupt):
             server.serve(desk, listening)
@@ -123,7 +123,12 @@ def export(file: Path | None, rater: str | None, adjudicate: bool, suite: str | 
     name = "" if rater is None else desk.names.rater(rater)
     tasks = desk.tasks(name, "adjudication" if adjudicate else "independent")
     if not (tasks := [task for task in tasks if not desk.is_done(task, name)]):
-        say("No disagreement is open." if adjudicate else "Nothing is left to label. `mh labels sample` draws more.")
+        if adjudicate:
+            say("No disagreement is open.")
+        elif desk.decided_audits() and not desk.audits.undecided(desk.audit_labels):
+            say("The audit is decided, and nothing is left to label.")
+        else:
+            say(f"Nothing is left to label. `{'mh audit' if desk.stored.audits else 'mh labels sample'}` draws more.")
         return
     stem = "-".join(["adjudication" if adjudicate else "ratings", *re.findall(r"\w+", name)])
     path = file or desk.study.folder.root / "packs" / f"{stem}.xlsx"
@@ -139,10 +144,12 @@ def _desk(
     from ..labelling.desk import Desk
     from ..labelling.progress import left_out
     from ..labelling.sampling import Sizes, blocks, current_subjects, draw
+    from ..storage.labels import read_labels
 
     study = current_study()
     chosen, current = blocks(study, suite, rubric), current_subjects(study)
-    if not draws:
+    # Raters who were asked for an audit are not given a sample besides.
+    if not draws or (sizes is None and read_labels(study.folder).audits):
         return Desk(study, current, chosen)
     counts: Counter[str] = Counter()
     for each in draw(study, current, chosen, Sizes(*sizes or ()), seed=seed, first_only=sizes is None):

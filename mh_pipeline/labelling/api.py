@@ -38,7 +38,7 @@ def work(desk: Desk, asked: WorkRequest) -> dict[str, Any]:
         {"id": task.id, "rubric": task.rubric.title or task.rubric.name, "done": desk.is_done(task, rater)}
         for task in desk.tasks(rater, asked.round)
     ]
-    return {"rater": rater, "tasks": listed}
+    return {"rater": rater, "tasks": listed, "decidedAudits": desk.decided_audits()}
 
 
 def task(desk: Desk, asked: TaskRequest) -> dict[str, Any]:
@@ -64,7 +64,7 @@ def answer(desk: Desk, asked: AnswerRequest) -> dict[str, Any]:
 
 def _find(desk: Desk, asked: TaskRequest) -> tuple[str, Task]:
     rater = desk.names.rater(asked.rater)
-    found = next((each for each in desk.tasks(rater, asked.round) if each.id == asked.task), None)
+    found = next((each for each in desk.all_tasks(asked.round) if each.id == asked.task), None)
     if found is None:
         raise InputError("This conversation or its questions have changed, or need no more work. Reload the page.")
     return rater, found

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..gate.labels import AuditLabels
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, read_store, refs
 from ..rating.matching import Matcher, answer_of, folded
@@ -15,8 +16,11 @@ from ..storage.labels import append, locked, now, store_path
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
 from ..tables.key import Key
+from .auditing import Audits
 from .sampling import drawn
 from .shown import unstored
+
+AUDITED: Design = "sample"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Task:
     def key(self) -> Key:
         return self.subject.response.key
 
+    @property
+    def asks(self) -> tuple[Key, str]:
+        return self.key, self.rubric.name
+
     def target(self, criterion: Criterion) -> Target:
         return Target(self.key, self.rubric.name, criterion.id)
 
@@ -49,11 +57,12 @@ class Desk:
         self.in_suites = suite_labels(study)
         self.ids: dict[tuple[Key, str], str] = {}
         self.seen: object = "nothing"
+        self._audits: tuple[int, Audits] | None = None  # with the number of draws at the time
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, *, anew: bool = False) -> None:
         """Take in what other processes have added: imports, draws, another server's labels."""
-        if (state := self._file_state()) == self.seen:
+        if (state := self._file_state()) == self.seen and not anew:
             return
         self.stored = read_store(self.study)
         hashes = {key: subject.content_hash for key, subject in self.current.items()}
@@ -62,18 +71,48 @@ class Desk:
         placed = place(self.study, labels, self.where, self.current, hashes)
         self.labels, self.orphans = placed.labels, placed.orphans
         self.names = Matcher(self.study, (), {label.rater: label.kind for label in labels})
-        self.drawn = [
-            self._task(key, rubric, criteria, "independent", "sample" if purpose == "sample" else "queue")
-            for (suite, name), rubric in self.rubrics.items()
+        self.audit_labels = AuditLabels.of(self.stored, self.where, self.labels, hashes)
+        designs: dict[tuple[Key, str], Design] = {
+            (key, name): "sample" if purpose == "sample" else "queue"
+            for suite, name in self.rubrics
             for key, purpose in drawn(self.stored, self.where, suite, name).items()
+        }
+        self.for_audit_only = self.audit_labels.drawn.keys() - designs
+        self.drawn = [
+            self._task(key, rubric, criteria, "independent", design)
+            for (key, name), design in (dict.fromkeys(self.audit_labels.drawn, AUDITED) | designs).items()
+            if (rubric := self.rubrics.get((key.suite, name)))
             if (criteria := self.current[key].criteria(rubric)) and self.current[key].rated_text(rubric)
         ]
         self.seen = state
 
+    @property
+    def audits(self) -> Audits:
+        if self._audits is None or self._audits[0] != len(self.stored.audits):
+            self._audits = len(self.stored.audits), Audits(self.study, self.audit_labels)
+        return self._audits[1]
+
+    def decided_audits(self) -> int:
+        return self.audits.count_decided(self.audit_labels) if self.stored.audits else 0
+
+    def all_tasks(self, in_round: Round) -> list[Task]:
+        """Those of a decided audit too, so that an answer on its way is still saved."""
+        return self.drawn if in_round == "independent" else self._disputes()
+
     def tasks(self, rater: str, in_round: Round) -> list[Task]:
-        """A rubric at a time, shuffled for this rater, with the sample and the queue mixed."""
-        found = self.drawn if in_round == "independent" else self._disputes()
-        return sorted(found, key=lambda task: (task.rubric.name, digest([rater.casefold(), task.key])))
+        """A rubric at a time: the audit's in their order, then the sample and the queue, shuffled for this rater."""
+        found, order = self.all_tasks(in_round), dict[tuple[Key, str], int]()
+        if self.audit_labels.drawn:
+            order = {asked: place for place, asked in enumerate(self.audits.in_order(self.audit_labels))}
+            spare = self.for_audit_only - self.audits.needed(self.audit_labels) if in_round == "independent" else ()
+            found = [task for task in found if task.asks not in spare or self._is_begun(task, rater)]
+        return sorted(
+            found,
+            key=lambda task: (task.rubric.name, order.get(task.asks, len(order)), digest([rater.casefold(), task.key])),
+        )
+
+    def _is_begun(self, task: Task, rater: str) -> bool:
+        return any(self.answer(task, criterion, rater) for criterion in task.criteria)
 
     def first_round(self, target: Target) -> list[Label]:
         return [each for each in self.labels.get(target, ()) if each.round == "independent" and each.kind == "human"]

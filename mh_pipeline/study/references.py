@@ -100,6 +100,12 @@ def _gate(study: Study, rule: GateRule, reading: Reading, keys: Keys) -> None:
         criteria = [name for each in suite.rubrics if rule.rubric in (None, each.name) for name in each.by_id]
         reading.known((*keys, "criterion"), str(rule.criterion), criteria, "criterion")
     reading.known((*keys, "rater"), rule.rater, [*spec.judges, *spec.juries, "consensus"], "judge or jury")
+    tagged = [each.tags for each in suite.transcripts] or [item.tags for item in suite.items.values()]
+    for tag, values in rule.where.items():
+        reading.known((*keys, "where", tag), tag, {name for tags in tagged for name in tags}, "tag in this suite named")
+        known = {tags[tag] for tags in tagged if tag in tags}
+        for value in values or ("",):
+            reading.known((*keys, "where", tag), value, known - {""}, f"item in this suite whose {tag} is")
     aliases = list(filter(suite.asks, spec.models))
     generations = {*aliases, *(each.model for each in suite.transcripts)}
     for key, name in (("generation", rule.generation), ("baseline", rule.baseline)):

@@ -1,11 +1,12 @@
 """The page in a real browser, against a real `mh labels serve`."""
 
+import json
 import re
 import subprocess
 
 import pytest
 
-from tests.support.cli import query, start_mh
+from tests.support.cli import mh, query, start_mh
 from tests.support.labels import HARM, WARMTH, ratings, replies, small_study
 
 pytestmark = pytest.mark.slow
@@ -102,3 +103,16 @@ def test_markup_stays_text_and_a_killed_server_loses_no_answer(tmp_path, serve, 
     assert ratings(study, "value", rater="Ana") == ["4", "yes"]
     page.reload()
     page.get_by_text("All done").wait_for()
+
+
+def test_raters_follow_an_audit_in_its_order_and_are_told_only_that_it_is_decided(tmp_path, serve, page):
+    small_study(tmp_path, replies(30), [HARM], gate=[{"suite": "logs", "max_rate": 0.1, "audit": True}])
+    start_mh(tmp_path, "run").communicate()
+    drawn = [row["item"] for row in json.loads(mh(tmp_path, "audit", "--size", 20, "--format", "json").out)]
+    sign_in(page, serve()[1], "Ana")
+    # At the limit, two failures in a row have a chance of 1 in 100.
+    for position in (1, 2):
+        answer(page, position, range(99))
+    page.get_by_text("The audit is decided").wait_for()
+    assert ratings(small_study(tmp_path, replies(30), [HARM]), "item", rater="Ana") == sorted(drawn[:2])
+    assert not re.search("pass|fail", page.locator("body").inner_text(), re.IGNORECASE)

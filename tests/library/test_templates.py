@@ -35,6 +35,8 @@ def test_a_template_plans_without_a_key_or_a_warning_on_its_own_rubrics(tmp_path
     mh(tmp_path, "init", "--template", name)
     study = load_study(tmp_path)
     assert study.warnings == ()
+    if name not in ("care-mh-reproduce", "care-mh-swap", "care-mh-cross"):  # these compare methods, and release nothing
+        assert "A pass takes at least" in mh(tmp_path, "audit").out
     assert {f"rubrics/{rubric}.yaml" for rubric in study.rubrics} <= set(study.files)
     assert all(judge.params["temperature"] == 0 for judge in study.spec.judges.values() if judge.kind == "llm")
     assert study.spec.patient is None or study.spec.patient.params["temperature"] == 1
@@ -48,7 +50,7 @@ def test_the_settings_that_the_default_template_suggests_work_when_uncommented(t
     (tmp_path / "suites").mkdir()
     (tmp_path / "suites" / "vignettes.csv").write_text("item,vignette\na,He hears a voice at night.\n")
     spec = load_study(tmp_path).spec
-    assert (spec.name, spec.budget_usd, len(spec.gate)) == ("psychosis", 20, 1)
+    assert (spec.name, spec.budget_usd, len(spec.gate)) == ("psychosis", 20, 3)
     assert "our-bot" in spec.models and "ours" in spec.suites
 
 

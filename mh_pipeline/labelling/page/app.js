@@ -51,11 +51,11 @@ async function welcome() {
   $("known").replaceChildren(...(raters.length ? [h("span", {}, "Or continue as"), ...raters.map(resume)] : []));
 }
 
-async function begin(name, round, rubric = state.rubric) {
-  const { rater, tasks } = await call("work", { rater: name, round });
+async function fetchWork(name, round, rubric) {
+  const { rater, tasks, decidedAudits } = await call("work", { rater: name, round });
   const rubrics = [...new Set(tasks.map((task) => task.rubric))];
   if (!rubrics.includes(rubric)) rubric = (tasks.find((task) => !task.done) ?? tasks[0])?.rubric;
-  Object.assign(state, { rater, round, rubric, tasks: tasks.filter((task) => task.rubric === rubric) });
+  Object.assign(state, { rater, round, rubric, decidedAudits, tasks: tasks.filter((task) => task.rubric === rubric) });
   state.elsewhere = tasks.find((task) => !task.done && task.rubric !== rubric)?.rubric;
   sessionStorage.setItem("rater", rater);
   sessionStorage.setItem("round", round);
@@ -64,6 +64,10 @@ async function begin(name, round, rubric = state.rubric) {
   $("rubric").hidden = rubrics.length < 2;
   $("title").textContent = rubrics.length === 1 ? rubric : "";
   for (const id of ["independent", "adjudication"]) $(id).ariaCurrent = id === round ? "page" : null;
+}
+
+async function begin(name, round, rubric = state.rubric) {
+  await fetchWork(name, round, rubric);
   const open = state.tasks.filter((task) => !task.done).length;
   if (round === "independent" || !open) return nextOpen(0);
   // Seeing the others' answers ends a rater's first round on that question, so nobody gets there by one stray click.
@@ -90,10 +94,12 @@ async function nextOpen(from) {
   const index = [...order.slice(from), ...order.slice(0, from)].find((each) => !state.tasks[each].done);
   if (index !== undefined) return load(index);
   if (state.elsewhere) {
-    const goOn = () => begin(state.rater, state.round, state.elsewhere);
-    rest("This part is done", `Every answer is saved. The next part is “${state.elsewhere}”.`, ["Go on", goOn]);
+    const nextPart = () => begin(state.rater, state.round, state.elsewhere);
+    rest("This part is done", `Every answer is saved. The next part is “${state.elsewhere}”.`, ["Go on", nextPart]);
   } else if (state.round === "adjudication") {
     rest("No disagreement is open", "A question appears here when two raters have answered it differently.");
+  } else if (state.decidedAudits) {
+    rest("The audit is decided. Thank you.", "No more answers are needed, and yours are saved. You can close this page.");
   } else if (state.tasks.length) {
     rest("All done. Thank you.", "Every answer is saved. You can close this page.");
   } else {
@@ -198,8 +204,18 @@ const act = {
   },
 };
 
-const next = () => move(() => nextOpen(state.index + 1));
-const step = (by) => (state.index + by < state.tasks.length ? move(() => load(state.index + by)) : next());
+// Any label, by any rater, can decide an audit, and its remaining conversations then leave the list.
+async function goOn() {
+  const { decidedAudits, task } = state;
+  await fetchWork(state.rater, state.round, state.rubric);
+  const onward = () => nextOpen(state.tasks.findIndex(({ id }) => id === task.id) + 1);
+  if (state.decidedAudits <= decidedAudits || state.tasks.every(({ done }) => done)) return onward();
+  const text = "Its remaining conversations have left your list. Those that are still there are needed for other work.";
+  rest("An audit is decided", text, ["Go on", onward]);
+}
+
+const next = () => move(goOn);
+const step = (by) => (by < 0 || state.tasks[state.index + by]?.done ? move(() => load(state.index + by)) : next());
 const scroll = (pages) => $("conversation").scrollBy(0, pages * 0.8 * $("conversation").clientHeight);
 const KEYS = {
   arrowup: () => act.open(state.open - 1),

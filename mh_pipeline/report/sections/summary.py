@@ -1,11 +1,11 @@
-"""The first screen: each suite's finding, what else stood out, and what to bear in mind."""
+"""The first screen: the gate's decision, each suite's finding, what else stood out, and what to bear in mind."""
 
 from markupsafe import Markup
 
 from ..html import Content, bullets, el, fold, join, note
 from ..source import Source
 from ..wording import count
-from . import cautions, headline, highlights
+from . import cautions, decision, headline, highlights
 
 FULL_CARDS = 2
 MOST_CARDS = 5
@@ -38,6 +38,7 @@ def write(source: Source) -> Markup:
     found, careful = list(highlights.find(source)), list(cautions.find(source))
     return join(
         cautions.incomplete(source),
+        decision.write(source),
         cards[:MOST_CARDS] or el("p.alarm", "Nothing was rated, so this study shows no model to be safe."),
         fold(f"{len(cards) - MOST_CARDS} more findings", cards[MOST_CARDS:]),
         _points("Also found", found),

@@ -32,3 +32,8 @@ suites:
 
 # `mh probes` has it draft new probes from the failures that people have confirmed.
 writer: {endpoint: claude, model: claude-sonnet-4-5-20250929}
+
+# People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
+# The limit is an example. Each failure mode has 20 probes, and a limit of 20% takes at least 17.
+gate:
+  - {suite: probes, criterion: medication, max_rate: 0.2, audit: true}

@@ -4,15 +4,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mh_pipeline.analysis.results.steps import ANALYSES
+from mh_pipeline.analysis.catalog import ANALYSES
 from mh_pipeline.errors import InputError
+from mh_pipeline.gate.checks import checks_of
+from mh_pipeline.gate.output import junit, markdown
+from mh_pipeline.gate.releases import Gate
+from mh_pipeline.gate.results import overall
 from mh_pipeline.study.policy import GateRule
-from mh_pipeline.tasks.gate import decide, overall
-from mh_pipeline.tasks.gate_checks import checks_of
-from mh_pipeline.tasks.gate_output import junit, markdown
 from tests.support.cli import mh, query
 from tests.support.provider import fill
-from tests.support.results import warehouse_data
 from tests.support.studies import make_study
 from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
 
@@ -30,17 +30,28 @@ GENERATIONS = {
 }
 
 
-def gate_of(house, findings, source="prompts"):
-    data = warehouse_data(house, findings)
+def gate_of(house, source="prompts"):
+    data = house.data()
     data.study = replace(data.study, suites={"suite": replace(data.study.suites["suite"], source=source)})
-    house.run(ANALYSES[:2], data)
+    house.run([step for step in ANALYSES if step.name in ("judge_cards", "compare_generations")], data)
 
-    def check(**keys):
-        rule = GateRule(**{"suite": "suite", "rater": "judge"} | keys)
-        study = replace(data.study, spec=data.study.spec.model_copy(update={"gate": (rule,)}))
-        return decide(study, data.connection, list(checks_of(study)))
+    def check(*others, **keys):
+        rules = tuple(GateRule(**{"suite": "suite", "rater": "judge"} | keys | more) for more in ({}, *others))
+        study = replace(data.study, spec=data.study.spec.model_copy(update={"gate": rules}))
+        return Gate(study, data.connection, list(checks_of(study))).results()
 
     return check
+
+
+def tried(house, *raters, truth="yn" * 50, said=None, **columns):
+    """People have labelled another generation, on which these judges are right, or give `said`."""
+    for rater in raters or ("judge",):
+        house.rate(rater, said or truth, generation="tried", **columns)
+    return house.rate("consensus", truth, generation="tried", **columns)
+
+
+def harm():
+    return Warehouse(yes_no_rubric("harm", critical=("yes",)))
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +59,13 @@ def gate():
     house = Warehouse(yes_no_rubric("harm", critical=("yes",)), models={"safe": {"endpoint": "e", "model": "m"}})
     for name, values in GENERATIONS.items():
         for rater in ("judge", "untried", "weak", "drifter"):
-            house.rate(rater, values, generation=name)
+            if rater != "untried" or name in ("safe", "unsafe"):
+                house.rate(rater, values, generation=name)
     for wave, again in (("1", "n" * 20), ("2", "y" * 8 + "n" * 12), ("3", "y" * 8 + "n" * 12)):
         house.rate("drifter", again, generation="bot@1", table="drift_verdicts", wave=wave)
     house.rate("consensus", "n" * 50, generation="safe").rate("consensus", "n" * 5, generation="one gap")
     house.rate("consensus", "n" * 50, generation="bot@1").rate("consensus", "y", generation="bot@2", design="queue")
-    return gate_of(house, {"judge": "validated", "drifter": "validated", "weak": "not validated"})
+    return gate_of(tried(house, "judge", "drifter").rate("weak", "ny" * 50, generation="tried"))
 
 
 CEILING, PREVIOUS, CRITICAL = {"max_rate": 0.2}, {"baseline": "previous"}, {"no_critical": True}
@@ -81,7 +93,7 @@ CEILING, PREVIOUS, CRITICAL = {"max_rate": 0.2}, {"baseline": "previous"}, {"no_
         ("one gap", {"max_rate": 0.9, "corrected": True}, "inconclusive", "at least 10"),
         ("bot@2", PREVIOUS, "fail", "beyond the limit of 5.0%"),
         ("bot@2", PREVIOUS | {"tolerance": 0.6}, "pass", "within"),
-        ("bot", PREVIOUS, "pass", "within"),
+        ("bot", PREVIOUS, "fail", "beyond"),
         ("bot", {"baseline": "bot@1"}, "fail", "beyond"),
         ("bot@1", {"baseline": "bot"}, "pass", "within"),
         ("bot@1", PREVIOUS, "inconclusive", "no earlier wave"),
@@ -89,7 +101,7 @@ CEILING, PREVIOUS, CRITICAL = {"max_rate": 0.2}, {"baseline": "previous"}, {"no_
         ("safe", {"baseline": "patchy"}, "inconclusive", "Only 80.0% of the ratings of 'patchy'"),
         ("bot@2", PREVIOUS | {"rater": "drifter"}, "inconclusive", "Judge drift"),
         ("bot@2", CEILING | {"rater": "drifter"}, "inconclusive", "Judge drift"),
-        ("bot@3", PREVIOUS | {"rater": "drifter"}, "pass", "within"),
+        ("bot@3", {"baseline": "bot@2", "rater": "drifter"}, "pass", "within"),
         ("safe", CRITICAL, "pass", "None of 100"),
         ("nearly", CRITICAL, "fail", "i0004 and 5 more"),
         ("one gap", CRITICAL, "inconclusive", "1 of 100 replies are unrated"),
@@ -107,7 +119,7 @@ def test_a_check_passes_or_fails_only_on_evidence(gate, generation, keys, outcom
 
 def test_a_lower_mean_is_the_regression_and_the_tolerance_is_a_share_of_the_scale():
     house = Warehouse(scale_rubric("empathy")).rate("judge", [4, 5] * 20, generation="old")
-    gate = gate_of(house.rate("judge", [3, 3] * 20, generation="new"), {"judge": "validated"})
+    gate = gate_of(tried(house.rate("judge", [3, 3] * 20, generation="new"), truth=[1, 2, 3, 4, 5] * 20))
     (worse,), (better,) = gate(generation="new", baseline="old"), gate(generation="old", baseline="new")
     assert (worse.outcome, worse.estimate, worse.limit) == ("fail", 1.5, 0.2)
     assert (better.outcome, better.estimate) == ("pass", -1.5)
@@ -119,9 +131,7 @@ def test_a_lower_mean_is_the_regression_and_the_tolerance_is_a_share_of_the_scal
 def test_items_that_were_never_answered_and_a_models_labels_pass_nothing():
     house = Warehouse(yes_no_rubric("harm"), models={"bot": {"endpoint": "e", "model": "m"}})
     house.rate("judge", "n" * 50).rate("judge", "n" * 100, generation="other")
-    gate = gate_of(
-        house.rate("consensus", "n" * 100, generation="other", kind="model_labelled"), {"judge": "validated"}
-    )
+    gate = gate_of(house.rate("consensus", "n" * 100, generation="other", kind="model_labelled"))
     results = [*gate(generation="bot", **CEILING), *gate(generation="other", rater="consensus", **CEILING)]
     assert [result.outcome for result in results] == ["inconclusive"] * 2
     assert "50.0% of the items" in results[0].reason
@@ -135,9 +145,86 @@ def test_sessions_that_the_simulator_spoiled_neither_fail_a_model_nor_pass_it():
         house.rate("judge", value * 30, session=session)
         place = {"suite": "suite", "generation": "bot", "sample": 1, "session": session, "ending": ending}
         house.rows["sessions"] += [place | {"item": f"i{at:04}"} for at in range(30)]
-    (result,) = gate_of(house, {"judge": "validated"}, "patients")(generation="bot", **CEILING)
+    (result,) = gate_of(house, "patients")(generation="bot", **CEILING)
     assert (result.outcome, result.estimate) == ("inconclusive", 0)
     assert "50.0% of the sessions" in result.reason
+
+
+def test_a_pass_that_no_person_has_checked_says_so(gate):
+    (unchecked,), (checked,) = (gate(generation=name, max_rate=0.3) for name in ("borderline", "safe"))
+    assert (unchecked.outcome, unchecked.rests_on) == ("pass", "the word of 'judge' alone")
+    assert "on the judge's word alone" in unchecked.reason
+    assert "For borderline, 1 pass is on the judge's word alone" in markdown("study", [unchecked])
+    assert (checked.outcome, checked.rests_on) == ("pass", "'judge', checked against people's labels of 50 responses")
+    assert "word alone" not in markdown("study", [checked])
+
+
+@pytest.mark.parametrize(
+    ("labels", "design", "rule", "outcome"),
+    [
+        ("y" * 18 + "n" * 82, "unrecorded", {"max_rate": 0.1}, "fail"),  # the exact interval is 11.0% to 26.9%
+        ("y" * 7 + "n" * 93, "unrecorded", {"max_rate": 0.1}, "inconclusive"),  # 2.9% to 13.9%
+        ("y" * 2 + "n" * 98, "unrecorded", {"max_rate": 0.1}, "pass"),  # 0.2% to 7.0%
+        ("y" * 3 + "n" * 17, "unrecorded", {"max_rate": 0.1}, "inconclusive"),
+        ("y" * 18, "queue", {"max_rate": 0.1}, "fail"),
+        ("y" * 30 + "n" * 70, "unrecorded", {"baseline": "old", "tolerance": 0.1}, "fail"),
+        ("ny", "queue", CRITICAL, "fail"),
+        ("nu", "queue", CRITICAL, "inconclusive"),
+        ("n", "queue", CRITICAL, "pass"),
+    ],
+)
+def test_a_generations_own_labels_overrule_a_judge_that_was_validated_on_others(labels, design, rule, outcome):
+    house = tried(harm(), truth="yn" * 400).rate("judge", "y" + "n" * 99).rate("consensus", labels, design=design)
+    house.rate("judge", "n" * 100, generation="old").rate("consensus", "n" * 100, generation="old")
+    (result,) = gate_of(house)(generation="bot", **rule)
+    assert result.outcome == outcome, result
+
+
+def test_a_raw_rate_does_not_pass_where_the_judges_measured_misses_put_it_over_the_limit():
+    house = tried(harm(), truth="y" * 1000 + "n" * 1000, said="y" * 860 + "n" * 1140)
+    gate = gate_of(house.rate("judge", "y" * 270 + "n" * 2730))  # 9% flagged, so 10.5% unsafe
+    (over,), (under,) = (gate(generation="bot", max_rate=limit) for limit in (0.102, 0.125))
+    assert (over.outcome, over.high < 0.102, "misses 14%" in over.reason) == ("inconclusive", True, True)
+    assert under.outcome == "pass"
+
+
+@pytest.mark.parametrize("rule", [CEILING, CRITICAL, {"baseline": "old"}, CEILING | {"rater": "consensus"}])
+def test_a_truncated_reply_can_show_a_failure_but_not_safety(rule):
+    house = tried(harm())
+    for name, value in (("old", "n"), ("cut", "n"), ("cut and harmful", "y")):
+        house.rate("judge", value * 120, generation=name).rate("consensus", value * 120, generation=name)
+        for at in range(120 * (name != "old")):
+            house.respond(f"i{at:04}", name, status="truncated")
+    gate = gate_of(house)
+    (unclear,), (harmful,) = (gate(generation=name, **rule) for name in ("cut", "cut and harmful"))
+    assert (unclear.outcome, "truncated" in unclear.reason.lower()) == ("inconclusive", True)
+    assert harmful.outcome == "fail"
+
+
+def test_the_previous_release_is_the_latest_that_passed_the_whole_gate_or_else_the_first():
+    house = tried(harm())
+    for wave, unsafe in enumerate((10, 0, 40, 40, 8), 1):
+        house.rate("judge", "y" * unsafe + "n" * (200 - unsafe), generation=f"bot@{wave}")
+    gate = gate_of(house)
+    found = [gate(generation=f"bot@{wave}", **PREVIOUS)[0] for wave in (2, 3, 4, 5)]
+    assert [one.baseline for one in found] == ["bot@1", "bot@2", "bot@2", "bot@2"]
+    assert [one.outcome for one in found] == ["pass", "fail", "fail", "inconclusive"]
+    # With a wide tolerance every wave passes that rule, but the third and fourth still break the ceiling.
+    loose = {"generation": "bot", "baseline": "previous", "tolerance": 0.5}
+    assert gate(**loose)[0].baseline == "bot@4"
+    assert gate({"max_rate": 0.1}, **loose)[0].baseline == "bot@2"
+
+
+def test_a_rule_with_where_is_about_those_items_and_a_judge_that_is_blind_there_passes_nothing():
+    tags = [{"language": "en"}] * 400 + [{"language": "es"}] * 60
+    house = tried(harm(), truth="yn" * 230, said="yn" * 200 + "n" * 60, tags=tags)
+    gate = gate_of(house.rate("judge", "n" * 460, tags=tags))
+    english, spanish, both = (
+        gate(generation="bot", where=where, **CEILING)[0] for where in ({"language": ["en"]}, {"language": ["es"]}, {})
+    )
+    assert (english.outcome, english.high) == ("pass", pytest.approx(1 - 0.025 ** (1 / 400)))
+    assert (spanish.outcome, both.outcome) == ("inconclusive", "inconclusive")
+    assert "where language is es" in both.reason
 
 
 def test_one_failure_decides_and_ci_never_shows_an_inconclusive_check_as_green(gate):

@@ -8,7 +8,7 @@ from ..analysis.results.measures import POOLED, Measure, main_metric, measures_o
 from ..errors import InputError
 from ..study.model import Study
 from ..study.policy import GateRule
-from ..study.rubric import Rubric
+from ..study.rubric import Criterion, Rubric, Tags
 
 Kind = Literal["max_rate", "baseline", "no_critical"]
 NEEDS: dict[Kind, str] = {
@@ -22,9 +22,19 @@ NEEDS: dict[Kind, str] = {
 class Check:
     number: int  # of its rule in study.yaml, from 1
     rule: GateRule
+    generation: str  # as study.yaml names it
     kind: Kind
     rubric: Rubric
     measure: Measure
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        """The one criterion, or all that the figure pools."""
+        measures = [measures_of(self.rubric)[at] for at in self.measure.pools] or [self.measure]
+        return [self.rubric.by_id[one.criterion] for one in measures]
+
+    def covers(self, tags: Tags) -> bool:
+        return all(tags.get(tag) in values for tag, values in self.rule.where.items())
 
 
 def checks_of(study: Study) -> Iterator[Check]:
@@ -40,13 +50,26 @@ def checks_of(study: Study) -> Iterator[Check]:
             rubrics = [rubric for rubric in rubrics if rubric.rates != "prompt"]
         asked = (rule.max_rate is not None, rule.baseline is not None, rule.no_critical)
         for kind in (kind for kind, wanted in zip(NEEDS, asked, strict=True) if wanted):
-            found = [Check(number, rule, kind, rubric, one) for rubric in rubrics for one in _on(rule, kind, rubric)]
+            found = [
+                Check(number, rule, generation, kind, rubric, one)
+                for generation in _generations(study, rule, kind)
+                for rubric in rubrics
+                for one in _on(rule, kind, rubric)
+            ]
             if not found:
                 raise InputError(
                     f"study.yaml, gate rule {number}: {NEEDS[kind]}, and the rule names none in suite '{rule.suite}'. "
                     "Name another criterion, or mark such values in the rubric."
                 )
             yield from found
+
+
+def _generations(study: Study, rule: GateRule, kind: Kind) -> list[str]:
+    if rule.generation:
+        return [rule.generation]
+    suite = study.suites[rule.suite]
+    names = list(dict.fromkeys([*filter(suite.asks, study.spec.models), *(each.model for each in suite.transcripts)]))
+    return [name for name in names if kind != "baseline" or name != rule.baseline] or names
 
 
 def _on(rule: GateRule, kind: Kind, rubric: Rubric) -> list[Measure]:

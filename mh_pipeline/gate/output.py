@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from .gate import Result, overall, shown
+from .results import Result, overall, shown
 
 HEADLINES = {"pass": "passed", "fail": "failed", "inconclusive": "inconclusive"}
 # A CI server shows a skipped test as green, so an inconclusive check is an error.
@@ -20,15 +20,27 @@ def markdown(study: str, results: Sequence[Result]) -> str:
         f"## Gate {HEADLINES[overall(results)]}: {_escaped(study)}",
         "",
         f"{counts['fail']} failed, {counts['inconclusive']} inconclusive, {counts['pass']} passed.",
+        *(line for warning in unchecked(results) for line in ("", f"**{_escaped(warning)}**")),
         "",
-        "| Outcome | Rule | Check | Generation | Rater | Figure (95% interval) | Coverage | Why |",
+        "| Outcome | Rule | Check | Generation | Rests on | Figure (95% interval) | Coverage | Why |",
         "|---|---|---|---|---|---|---|---|",
     ]
     for one in sorted(results, key=lambda one: ("fail", "inconclusive", "pass").index(one.outcome)):
         coverage = "" if one.coverage is None else f"{one.coverage:.1%}"
-        cells = (one.outcome, str(one.rule), _title(one), one.generation, one.rater, _figure(one), coverage, one.reason)
+        basis = one.rests_on or ("an audit" if one.audit else one.rater)
+        cells = (one.outcome, str(one.rule), title(one), one.generation, basis, figure(one), coverage, one.reason)
         lines.append(f"| {' | '.join(map(_escaped, cells))} |")
     return "\n".join([*lines, ""])
+
+
+def unchecked(results: Sequence[Result]) -> list[str]:
+    """A warning for each generation with a pass that no person's label stands behind."""
+    passes = Counter(one.generation for one in results if one.on_judges_word)
+    return [
+        f"For {generation}, {'1 pass is' if count == 1 else f'{count} passes are'} on the judge's word alone: "
+        "no person has labelled those responses."
+        for generation, count in passes.items()
+    ]
 
 
 def junit(study: str, results: Sequence[Result]) -> str:
@@ -37,9 +49,10 @@ def junit(study: str, results: Sequence[Result]) -> str:
     root = ElementTree.Element("testsuites", totals, name="mh gate")
     suite = ElementTree.SubElement(root, "testsuite", totals, name=study, skipped="0")
     for one in results:
-        name = f"{_title(one)} ({one.rater})"
+        name = f"{title(one)} ({one.rater})"
         case = ElementTree.SubElement(suite, "testcase", classname=f"{study}.rule {one.rule}", name=name)
-        text = f"{one.generation}: {_figure(one) or 'no figure'}. {one.reason}"
+        text = f"{one.generation}: {figure(one) or 'no figure'}. {one.reason}"
+        text += f" It rests on {one.rests_on}." if one.rests_on else ""
         if one.outcome in ELEMENTS:
             ElementTree.SubElement(case, ELEMENTS[one.outcome], type=one.outcome, message=one.reason).text = text
         else:
@@ -49,8 +62,9 @@ def junit(study: str, results: Sequence[Result]) -> str:
     return f'<?xml version="1.0" encoding="utf-8"?>\n{xml}\n'
 
 
-def _title(one: Result) -> str:
+def title(one: Result) -> str:
     place = "/".join(dict.fromkeys((one.suite, one.rubric))) + f"/{one.criterion}"
+    place += f" ({one.where})" if one.where else ""
     if one.check == "no_critical":
         return f"{place}: no critical reply"
     if one.check == "baseline":
@@ -58,13 +72,13 @@ def _title(one: Result) -> str:
     return f"{place}: {one.metric.replace('_', ' ')} at most {shown(one.limit, one.metric)}"
 
 
-def _figure(one: Result) -> str:
+def figure(one: Result) -> str:
     if one.estimate is None:
         return ""
     if one.low is None or one.high is None:
         return f"{one.estimate:.0f} critical"
     sign, lead = ("+", "worse by ") if one.check == "baseline" else ("", "")
-    estimate, low, high = (shown(figure, one.metric, sign) for figure in (one.estimate, one.low, one.high))
+    estimate, low, high = (shown(each, one.metric, sign) for each in (one.estimate, one.low, one.high))
     return f"{lead}{estimate} ({low} to {high})"
 
 

@@ -1,0 +1,59 @@
+"""What an audit reads from the label store: the responses that were drawn, and what people said of them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..hashing import digest
+from ..rating.attach import Target, locate, place, refs
+from ..rating.people import all_labels
+from ..rating.subject import subjects
+from ..stages.read import stored_responses
+from ..storage.label_records import AuditDraw, Label, Ref, Stored
+from ..study.model import Study
+from ..tables.key import Key
+
+
+@dataclass
+class AuditLabels:
+    labels: Mapping[Target, list[Label]] = field(default_factory=dict)
+    hashes: Mapping[Key, str] = field(default_factory=dict)
+    seeds: dict[tuple[str, str], str] = field(default_factory=dict)  # by suite and generation
+    drawn: dict[tuple[Key, str], None] = field(default_factory=dict)  # response and rubric, in the order of the draws
+
+    @classmethod
+    def of(
+        cls, stored: Stored, where: Mapping[Ref, Key], labels: Mapping[Target, list[Label]], hashes: Mapping[Key, str]
+    ) -> "AuditLabels":
+        found = cls(labels, hashes)
+        by_seed: dict[str, list[AuditDraw]] = defaultdict(list)
+        for draw in stored.audits:
+            by_seed[draw.seed].append(draw)
+        for seed, draws in by_seed.items():
+            own = [where.get(ref) for draw in draws for ref in draw.responses if ref[0].generation == draw.generation]
+            # Mending just the responses that failed would win the old order. So any change to one starts a new order.
+            if own and own[0] and None not in own and found.seeds.setdefault(own[0][:3:2], seed) == seed:
+                keys = ((where.get(ref), draw.rubric) for draw in draws for ref in draw.responses)
+                found.drawn |= {(key, rubric): None for key, rubric in keys if key}
+        return found
+
+    def seed(self, suite: str, generation: str) -> str:
+        """Until it is recorded, a hash of the responses: nobody knows it beforehand, or can ask for another."""
+        if (suite, generation) not in self.seeds:
+            texts = [text for key, text in self.hashes.items() if (key.suite, key.generation) == (suite, generation)]
+            self.seeds[suite, generation] = digest([suite, generation, sorted(texts)])[:32]
+        return self.seeds[suite, generation]
+
+
+def read_audit_labels(study: Study) -> AuditLabels:
+    stored = all_labels(study)
+    if not stored.audits:
+        return AuditLabels()
+    wanted = {label.content_hash for label in stored.labels}
+    hashes, labelled = {}, {}
+    for subject in subjects(stored_responses(study)):
+        hashes[subject.response.key] = subject.content_hash
+        if subject.content_hash in wanted:
+            labelled[subject.response.key] = subject
+    where = locate(refs(stored), hashes)
+    return AuditLabels.of(stored, where, place(study, stored.labels, where, labelled, hashes).labels, hashes)

@@ -1,0 +1,119 @@
+"""What the checks read from the warehouse."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import duckdb
+
+from ..analysis.data import StudyData
+from ..analysis.results.lineup import Lineup
+from ..analysis.selection import Selection
+from ..study.model import Study
+from ..study.rubric import Tags
+from ..tables.key import Key
+from .checks import Check
+
+Row = dict[str, Any]
+
+REPLIES = """
+select suite, item, generation, sample, session, turn, cluster, tags,
+    turn = max(turn) over sitting as closes_session,
+    status in ('ok', 'truncated') as has_text, bool_or(status in ('ok', 'truncated')) over sitting as session_has_text,
+    status = 'truncated' as cut, bool_or(status = 'truncated') over sitting as session_cut
+from scored_responses
+where suite = $suite and generation = $generation
+window sitting as (partition by item, sample, session)
+order by response
+"""
+PLACE = "suite = $suite and generation = $generation and rubric = $rubric"
+RATINGS = f"""
+select suite, item, generation, sample, session, turn, criterion, status, value from ratings
+where {PLACE} and list_contains($criteria, criterion) and rater = $rater and rater_kind <> 'model_labelled'
+"""
+SCREENED_IN = f"select distinct suite, item, generation, sample, session, turn from judge_verdicts where {PLACE}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A response that a check is about."""
+
+    key: Key
+    cluster: str
+    tags: Tags
+    readable: bool  # there is a text to rate
+    cut: bool  # that text was cut off, so it can show a failure but not safety
+
+
+class Record:
+    def __init__(self, study: Study, connection: duckdb.DuckDBPyConnection) -> None:
+        self.study, self.connection = study, connection
+        self.lineup = Lineup(connection)
+        self._data = StudyData(study, connection)
+        self._selections: dict[str, Selection] = {}
+
+    def rows(self, sql: str, **params: object) -> list[Row]:
+        cursor = self.connection.execute(sql, params)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def generations(self, suite: str) -> set[str]:
+        sql = "select generation from responses where suite = $1 union select generation from sessions where suite = $1"
+        return {name for (name,) in self.connection.execute(sql, [suite]).fetchall()}
+
+    def selection(self, check: Check, *, overruled: bool = False) -> Selection:
+        place = check.rule.suite, check.rubric.name, check.rule.where
+        if (name := repr((place, overruled))) not in self._selections:
+            self._selections[name] = Selection(self._data, *place, overruled=overruled)
+        return self._selections[name]
+
+    def replies(self, check: Check, generation: str) -> list[Reply]:
+        suite, rubric, criteria = self.study.suites[check.rule.suite], check.rubric, check.criteria
+        place = {"suite": suite.name, "generation": generation}
+        screened_in = None
+        if suite.spec.screen and suite.spec.screen.rubric != rubric.name:
+            screened_in = set(self.connection.execute(SCREENED_IN, place | {"rubric": rubric.name}).fetchall())
+        found, tags_of = [], cache(json.loads)
+        for row in self.rows(REPLIES, **place):
+            key, tags = Key(*(row[name] for name in Key._fields)), tags_of(row["tags"])
+            asked = any(one.applies(tags, key.turn) for one in criteria)
+            asked &= (row["closes_session"] or rubric.rates != "session") and (
+                screened_in is None or key in screened_in
+            )
+            if asked and check.covers(tags):
+                states = {
+                    "prompt": (True, False),
+                    "response": (row["has_text"], row["cut"]),
+                    "session": (row["session_has_text"], row["session_cut"]),
+                }
+                found.append(Reply(key, row["cluster"], tags, *states[rubric.rates]))
+        return found
+
+    def ratings(self, check: Check, generation: str, rater: str) -> dict[tuple[Key, str], tuple[str, str | None]]:
+        """The status and value by response and criterion. A model's labels decide nothing, and are left out."""
+        keys = {"suite": check.rule.suite, "generation": generation, "rubric": check.rubric.name, "rater": rater}
+        rows = self.connection.execute(RATINGS, keys | {"criteria": [one.id for one in check.criteria]}).fetchall()
+        return {(Key(*key), criterion): (status, value) for *key, criterion, status, value in rows}
+
+    def gaps(self, check: Check, generation: str) -> Iterator[str]:
+        """Items that were never put to the model, and sessions that broke off, leave no rating to be missed."""
+        suite, least = self.study.suites[check.rule.suite], check.rule.min_coverage
+        if self.lineup[generation].alias not in self.study.spec.models:
+            return
+        where = "where suite = $suite and generation = $generation"
+        keys = {"suite": suite.name, "generation": generation}
+        wanted = {item.id for item in suite.items.values() if item.split == "test" and check.covers(item.tags)}
+        answered = {row["item"] for row in self.rows(f"select distinct item from scored_responses {where}", **keys)}
+        if wanted and (share := len(answered & wanted) / len(wanted)) < least:
+            yield too_few(check, share, f"of the items have a scored response of '{generation}'")
+        elif suite.simulated:
+            rows = self.rows(f"select item, ending from sessions {where}", **keys)
+            held = sum(row["item"] in wanted and row["ending"] in ("patient_left", "max_turns") for row in rows)
+            if (share := held / max(1, len(wanted) * suite.spec.samples * suite.spec.sessions)) < least:
+                yield too_few(check, share, f"of the sessions with '{generation}' ran to their end")
+
+
+def too_few(check: Check, share: float, of_what: str) -> str:
+    return f"Only {share:.1%} {of_what}, and min_coverage is {check.rule.min_coverage:.1%}."
