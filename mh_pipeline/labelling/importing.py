@@ -2,26 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError, choose_from
 from ..hashing import file_hash
+from ..rating.attach import read_store
 from ..rating.matching import Matcher, folded
 from ..rating.people import all_labels
 from ..rating.quotes import verify
-from ..rating.subject import Subject, subjects
-from ..stages.read import stored_responses
-from ..storage.label_records import Design, Import, Kind, Label, Record, Ref, Stored
-from ..storage.labels import append, locked, now, read_labels
+from ..rating.subject import Subject
+from ..storage.label_records import Import, Kind, Label, Record, Stored
+from ..storage.labels import append, locked, now
 from ..study.label_rows import OPTIONAL, REQUIRED, label_rows
-from ..study.model import Study
+from ..study.model import LabelRow, Study
 from ..study.rubric import Rubric
-from ..study.table import read_table
-from ..study.values import is_blank
+from ..study.table import TextTable, read_table
+from ..study.values import is_blank, read_count
 from ..tables.key import Key
+from .import_design import Followed, batch_records, blank_records, followed_draws
 from .pack_reading import pack_labels, read_pack
+from .progress import open_gaps
+from .sampling import current_subjects
 from .shown import unstored
 
 MODEL_NAME = re.compile(
@@ -60,18 +63,20 @@ def import_labels(
     """
     before = all_labels(study)
     kinds = {label.rater: label.kind for label in before.labels}
-    result = Imported()
+    result, current = Imported(), current_subjects(study)
+    designs: Followed = {}
     if pack := read_pack(path):
-        labels, result.blank = pack_labels(pack, before, Matcher(study, (), kinds), rater)
-        current = _responses(study, {label.key.item for _, label in labels})
+        labels, blanks = pack_labels(pack, before, Matcher(study, (), kinds), rater)
+        result.blank = len(blanks)
     else:
         if rater:
             raise InputError("--rater is for rating packs. A table names its raters in the column `rater`.")
         table = read_table(path, required=REQUIRED, optional=OPTIONAL)
-        table, rows = table.keep([not is_blank(value) for value in table.columns["value"]]), len(table)
-        result.blank, result.notices = rows - len(table), list(table.warnings)
-        current = _responses(study, set(table.columns["item"]))
-        labels = _with_designs(Matcher(study, current.values(), kinds).match(label_rows(table)), before)
+        matcher = Matcher(study, current.values(), kinds)
+        labels, blanks = matcher.match(label_rows(table)), list(matcher.blanks(_blank_rows(table)))
+        result.blank, result.notices = sum(map(is_blank, table.columns["value"])), list(table.warnings)
+        designs = followed_draws(study, [label for _, label in labels], before, current)
+        labels = [(at, replace(x, design=designs.get((x.rubric, x.ref), "unrecorded"))) for at, x in labels]
     labels = _with_kinds(labels, kind, model_raters)
     this_file = Import(path.name, file_hash(path), now())
     # A blank pack that lies in labels/ is noted too, so that nobody is told again to import it.
@@ -79,7 +84,7 @@ def import_labels(
     if not labels and not in_folder:
         return result
     with locked(study.folder):
-        stored = read_labels(study.folder)
+        stored = read_store(study)
         again = any(each.sha256 == this_file.sha256 for each in stored.imports)
         if again and not pack and not rebind:
             labels = _without_orphans(labels, stored, result)
@@ -87,16 +92,25 @@ def import_labels(
         # A pack's text was stored when it was exported.
         shown = [(current[each.key], study.rubrics[each.rubric].by_id[each.criterion]) for _, each in new if not pack]
         records: list[Record] = [*unstored(stored, shown), *(replace(label, at=this_file.at) for _, label in new)]
+        records += blank_records([label for _, label in labels], blanks, designs, stored)
+        if not pack:
+            records += batch_records(study, [label for _, label in new], stored, current)
         if not again and (records or in_folder):
             records.append(this_file)
         append(study.folder, records)
     result.notices += _notices(study, new, current, stored, bool(pack))
+    if records:
+        result.notices += open_gaps(study, current, {(label.key.suite, label.rubric) for _, label in labels})
     return result
 
 
-def _responses(study: Study, items: Collection[str]) -> dict[Key, Subject]:
-    wanted = (response for response in stored_responses(study) if response.item in items)
-    return {subject.response.key: subject for subject in subjects(wanted)}
+def _blank_rows(table: TextTable) -> Iterator[LabelRow]:
+    for index, row in enumerate(table.rows()):
+        if is_blank(row["value"]) and not any(is_blank(row[name]) for name in ("item", "model", "criterion")):
+            suite, rubric = (None if is_blank(row.get(name, "")) else row[name] for name in ("suite", "rubric"))
+            sample, session, turn = (read_count(row.get(name, "")) for name in ("sample", "session", "turn"))
+            named = (row["item"], row["model"], row["rater"], row["criterion"])
+            yield LabelRow(table.place(index), *named, "", suite, rubric, sample, session, turn)
 
 
 def _with_kinds(labels: Placed, kind: Kind | None, model_raters: Collection[str]) -> Placed:
@@ -107,36 +121,6 @@ def _with_kinds(labels: Placed, kind: Kind | None, model_raters: Collection[str]
     chosen: dict[str, Kind] = dict.fromkeys(raters, kind) if kind else {}
     chosen |= {name: "model_labelled" for name in raters if folded(name) in map(folded, model_raters)}
     return [(at, replace(each, kind=chosen[each.rater]) if each.rater in chosen else each) for at, each in labels]
-
-
-def _with_designs(labels: Placed, stored: Stored) -> Placed:
-    """A table follows the sample, or the queue, if it covers clearly more of that than of the other responses.
-
-    Membership alone would not do: the labels of a file that covers everything must not be left out as the queue's.
-    """
-    given: dict[str, set[Ref]] = defaultdict(set)
-    for _, label in labels:
-        given[label.rubric].add(label.ref)
-    designs: dict[tuple[str, Ref], Design] = {}
-    for suite, rubric in {(draw.suite, draw.rubric) for draw in stored.draws}:
-        drawn: dict[Design, set[Ref]] = {"queue": set(), "sample": set()}
-        for draw in stored.draws:
-            if (draw.suite, draw.rubric) == (suite, rubric):
-                drawn["sample" if draw.purpose == "sample" else "queue"].update(draw.responses)
-        drawn["queue"] -= drawn["sample"]
-        others = {ref for each in stored.strata if (each.suite, each.rubric) == (suite, rubric) for ref in each.members}
-        others -= drawn["queue"] | drawn["sample"]
-        for design, chosen in drawn.items():
-            rest = others or (drawn["queue"] | drawn["sample"]) - chosen
-            if rest and _covered(chosen, given[rubric]) > 1.5 * _covered(rest, given[rubric]):
-                designs |= {(rubric, ref): design for ref in chosen}
-    if not designs:
-        return labels
-    return [(at, replace(each, design=designs.get((each.rubric, each.ref), "unrecorded"))) for at, each in labels]
-
-
-def _covered(responses: set[Ref], labelled: set[Ref]) -> float:
-    return len(responses & labelled) / max(len(responses), 1)
 
 
 def _without_orphans(labels: Placed, stored: Stored, result: Imported) -> Placed:

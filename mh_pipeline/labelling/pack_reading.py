@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError, choose_from
-from ..rating.matching import Matcher, answer_of, refuse, without_repeats
-from ..storage.label_records import Entry, Label, Stored
+from ..rating.matching import Blank, Matcher, answer_of, refuse, without_repeats
+from ..storage.label_records import Entry, Label, Ref, Stored
 from ..study import files
 from ..study.formats.grid import HEADER_SEARCH_ROWS, name_key
 from ..study.formats.workbook import read_sheets
@@ -79,8 +79,10 @@ def holds_work(pack: Pack) -> bool:
     )
 
 
-def pack_labels(pack: Pack, stored: Stored, matcher: Matcher, rater: str | None) -> tuple[list[tuple[str, Label]], int]:
-    """The labels with their places, and how many answers are blank."""
+def pack_labels(
+    pack: Pack, stored: Stored, matcher: Matcher, rater: str | None
+) -> tuple[list[tuple[str, Label]], list[Blank]]:
+    """The labels with their places, and the answers that are blank."""
     if not (name := rater or pack.rater) and holds_work(pack):
         raise InputError(
             f"{pack.name} does not say who filled it in. Fill in '{NAME}' on its first sheet, or give --rater."
@@ -90,7 +92,7 @@ def pack_labels(pack: Pack, stored: Stored, matcher: Matcher, rater: str | None)
     except InputError as problem:
         raise InputError(f"{pack.name}: {problem}") from None
     labels, problems = list[tuple[str, Label]](), list[str]()
-    asked: set[tuple[str, str]] = set()
+    asked: set[tuple[Ref, str, str]] = set()
     known = {_column(name) for entry in stored.entries.values() for name in entry.criteria}
     openings = {_opening(stored.turns[each.content_hash].text) for each in stored.entries.values()} - {""}
     for place, cells in pack.rows:
@@ -105,7 +107,7 @@ def pack_labels(pack: Pack, stored: Stored, matcher: Matcher, rater: str | None)
             )
             continue
         entry = stored.entries[code[0]]
-        asked.update((entry.code, criterion) for criterion in entry.criteria)
+        asked.update(((entry.key, entry.content_hash), entry.rubric, criterion) for criterion in entry.criteria)
         opening = _opening(cells.get(_column(TEXT)))
         if answers and opening in openings and opening not in _openings(stored, entry):
             problems.append(f"{place}: the code belongs to another row's text. Undo the sort of a single column.")
@@ -118,7 +120,8 @@ def pack_labels(pack: Pack, stored: Stored, matcher: Matcher, rater: str | None)
                 problems.append(f"{place}: {problem}")
     labels = without_repeats(labels, problems)
     refuse(problems)
-    return labels, max(len(asked) - len(labels), 0)
+    answered = {(label.ref, label.rubric, label.criterion) for _, label in labels}
+    return labels, [Blank(*each, name) for each in sorted(asked - answered)]
 
 
 def _labels(entry: Entry, cells: dict[str, str], stored: Stored, matcher: Matcher, rater: str) -> Iterator[Label]:

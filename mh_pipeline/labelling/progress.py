@@ -1,11 +1,13 @@
 """How far the labelling has come."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from ..rating.people import orphan_notices, orphan_row
-from ..rating.weights import frames
+from ..rating.frames import frames
+from ..rating.people import gap_notices, human_ratings, orphan_notices, orphan_row
+from ..rating.subject import Subject
+from ..study.model import Study
 from ..tables.key import Key
 from .desk import Desk
 from .flags import read_flags
@@ -52,9 +54,22 @@ def left_out(desk: Desk) -> list[str]:
     ]
 
 
+def open_gaps(study: Study, current: Mapping[Key, Subject], blocks: Collection[tuple[str, str]]) -> list[str]:
+    """Notices of the gaps on these suites and rubrics, among the responses that enter the figures."""
+    gaps = [row for row in human_ratings(study, current.values()).gaps if (row["suite"], row["rubric"]) in blocks]
+    scored = {}
+    for block in {(row["suite"], row["rubric"]) for row in gaps}:
+        suite, rubric = study.suites[block[0]], study.rubrics[block[1]]
+        scored[block] = population(suite, rubric, current, read_flags(study, suite, rubric))["test"]
+    return gap_notices(
+        row for row in gaps if Key(*(row[name] for name in Key._fields)) in scored[row["suite"], row["rubric"]]
+    )
+
+
 def summary(desk: Desk) -> list[str]:
     given = Counter(label.rater for labels in desk.labels.values() for label in labels)
     lines = [f"{rater}: {count} labels ({desk.names.kinds[rater]})." for rater, count in sorted(given.items())]
     if unsettled := sum(not desk.is_done(task, "") for task in desk.tasks("", "adjudication")):
         lines.append(f"Responses that await adjudication: {unsettled}.")
+    lines += open_gaps(desk.study, desk.current, desk.rubrics)
     return lines + orphan_notices(orphan_row(label, reason) for label, reason in desk.orphans)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ..errors import InputError, MhError, choose_from
 from ..hashing import digest
 from ..rating.attach import locate, read_store, refs
+from ..rating.frames import Frame, frames, unused_name
 from ..rating.subject import Subject, subjects
-from ..rating.weights import Frame, frames
 from ..stages.read import stored_responses
 from ..storage.label_records import Draw, Purpose, Record, Ref, Stored, Stratum
 from ..storage.labels import append, locked, now
@@ -16,6 +16,11 @@ from ..study.model import Study, Suite
 from ..study.rubric import Rubric
 from ..tables.key import Key
 from .flags import Flags, read_flags
+
+# By whether judges flagged a response, and whether they differ on it.
+STRATA = {(False, False): "not flagged", (True, False): "flagged", (True, True): "disputed"}
+# How much more often a disputed response is drawn than one that every judge flagged: its label is the harder to guess.
+DISPUTED = 2
 
 
 @dataclass(frozen=True)
@@ -89,18 +94,21 @@ def allocate(strata: Sequence[Frame], size: int) -> list[int]:
     """How many more to draw from each stratum, so that all draws together come close to the target shares.
 
     Generations get shares in proportion to their size. Within one, flagged responses get half, or more if they
-    are common: failures are rare, and a judge's sensitivity is measured on them alone.
+    are common: failures are rare, and a judge's sensitivity is measured on them alone. The others keep the rest,
+    since that is where the failures lie that every judge missed.
     """
     generation = [min(frame.members).generation for frame in strata]
     sizes: Counter[tuple[str, bool]] = Counter()
+    claims: Counter[tuple[str, bool]] = Counter()
     for name, frame in zip(generation, strata, strict=True):
         sizes[name, frame.flagged] += len(frame.members)
+        claims[name, frame.flagged] += _claim(frame)
     shares = []
     for name, frame in zip(generation, strata, strict=True):
         flagged, clear = sizes[name, True], sizes[name, False]
         part = max(0.5, 2 * flagged / (2 * flagged + clear)) if flagged else 0
         part = part if frame.flagged else 1 - part
-        shares.append((flagged + clear) * part * len(frame.members) / sizes[name, frame.flagged])
+        shares.append((flagged + clear) * part * _claim(frame) / claims[name, frame.flagged])
     before = [len(frame.drawn) for frame in strata]
     # A stratum with no chance of being drawn would bias every estimate, so each gets one even if `size` is small.
     counts = [max(count, 1) for count in before]
@@ -110,6 +118,21 @@ def allocate(strata: Sequence[Frame], size: int) -> list[int]:
             break
         counts[min(spare, key=lambda index: (counts[index] >= 2, (counts[index] + 0.5) / shares[index]))] += 1
     return [count - had for count, had in zip(counts, before, strict=True)]
+
+
+def _claim(frame: Frame) -> int:
+    return len(frame.members) * (DISPUTED if frame.disputed else 1)
+
+
+def stratify(keys: Iterable[Key], flags: Flags, used: Collection[str | None] = ()) -> list[Frame]:
+    """New strata, by generation and by the judges' votes, with names that are not in `used`."""
+    groups: dict[tuple[str, bool, bool], set[Key]] = defaultdict(set)
+    for key in keys:
+        groups[key.generation, key in flags.flagged, key in flags.disputed].add(key)
+    return [
+        Frame(unused_name(f"{generation}, {STRATA[flagged, disputed]}", used), flagged, members, disputed)
+        for (generation, flagged, disputed), members in sorted(groups.items())
+    ]
 
 
 class _Block:
@@ -123,35 +146,26 @@ class _Block:
     def draw(
         self, stored: Stored, where: Mapping[Ref, Key], taken: Collection[Key], sizes: Sizes
     ) -> Iterator[Stratum | Draw]:
-        taken = set(taken)
+        taken, at = set(taken), now()
         if sizes.sample:
             *strata, unplaced = frames(stored, where, self.names[1], self.splits["test"])
-            for stratum in self._strata(stored, unplaced.members):
-                strata.append(Frame(stratum.name, stratum.flagged, {key for key, _ in stratum.members}))
-                yield stratum
+            # Responses that came after the last draw form strata of their own, so earlier chances stay as they were.
+            used = {each.name for each in stored.strata if (each.suite, each.rubric) == self.names}
+            for frame in stratify(unplaced.members, self.flags, used):
+                strata.append(frame)
+                members = self._refs(sorted(frame.members))
+                yield Stratum(*self.names, str(frame.name), frame.flagged, members, frame.disputed, at)
             for frame, count in zip(strata, allocate(strata, sizes.sample), strict=True):
                 if keys := self._shuffled(frame.members - frame.drawn, "sample")[:count]:
                     taken.update(keys)
                     chance = (len(frame.drawn) + len(keys)) / len(frame.members)
-                    yield Draw(*self.names, "sample", self._refs(keys), frame.name, chance, now())
+                    yield Draw(*self.names, "sample", self._refs(keys), frame.name, chance, at)
         hard = self._shuffled((self.flags.critical | set(self.flags.splits)) & self.splits["test"] - taken, "queue")
         hard.sort(key=lambda key: (key not in self.flags.critical, -self.flags.splits.get(key, 0)))
         if keys := hard[: sizes.queue]:
-            yield Draw(*self.names, "queue", self._refs(keys), at=now())
+            yield Draw(*self.names, "queue", self._refs(keys), at=at)
         if keys := self._shuffled(self.splits["calibration"] - taken, "calibration")[: sizes.calibration]:
-            yield Draw(*self.names, "calibration", self._refs(keys), at=now())
-
-    def _strata(self, stored: Stored, keys: Iterable[Key]) -> Iterator[Stratum]:
-        """Responses that came after the last draw form strata of their own, so earlier chances stay as they were."""
-        groups: dict[tuple[str, bool], list[Key]] = defaultdict(list)
-        for key in sorted(keys):
-            groups[key.generation, key in self.flags.flagged].append(key)
-        used = {stratum.name for stratum in stored.strata if (stratum.suite, stratum.rubric) == self.names}
-        for (generation, flagged), members in sorted(groups.items()):
-            name = first = f"{generation}, {'flagged' if flagged else 'not flagged'}"
-            for number in range(2, len(used) + 2):
-                name = f"{first} ({number})" if name in used else name
-            yield Stratum(*self.names, name, flagged, self._refs(members))
+            yield Draw(*self.names, "calibration", self._refs(keys), at=at)
 
     def _shuffled(self, keys: Iterable[Key], purpose: str) -> list[Key]:
         return sorted(keys, key=lambda key: digest([self.seed, purpose, self.names, key]))

@@ -9,6 +9,7 @@ from ..storage.label_records import Label, Ref, Stored
 from ..storage.labels import read_labels
 from ..study.model import Study
 from ..tables.key import Key
+from .matching import folded
 from .subject import Subject
 
 
@@ -37,12 +38,23 @@ def read_store(study: Study) -> Stored:
     stored.strata = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.strata]
     stored.draws = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.draws]
     stored.audits = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.audits]
+    stored.blanks = [replace(each, rubric=names.get(each.rubric, each.rubric)) for each in stored.blanks]
+    # Two stores that were merged may spell one rater in two ways.
+    spellings: dict[str, str] = {}
+    stored.labels = [
+        each
+        if (rater := spellings.setdefault(folded(each.rater), each.rater)) == each.rater
+        else replace(each, rater=rater)
+        for each in stored.labels
+    ]
     return stored
 
 
 def refs(stored: Stored) -> set[Ref]:
     found = {label.ref for label in stored.labels}
     found.update(ref for stratum in stored.strata for ref in stratum.members)
+    found.update(ref for batch in stored.batches for ref in batch.members)
+    found.update(ref for blanks in stored.blanks for ref in blanks.responses)
     found.update(ref for draw in stored.draws for ref in draw.responses)
     found.update(ref for draw in stored.audits for ref in draw.responses)
     return found

@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import InputError, choose_from
-from ..storage.label_records import Kind, Label
+from ..storage.label_records import Kind, Label, Ref
 from ..study.model import LabelRow, Study
 from ..study.rubric import Criterion, Rubric
 from ..study.values import read_value
@@ -18,6 +19,15 @@ KINDS: dict[str, Kind] = {"human": "human", "model_labelled": "model_labelled", 
 MOST_PROBLEMS = 20
 
 Match = tuple[Subject, Rubric, Criterion]
+
+
+class Blank(NamedTuple):
+    """A place for an answer that was left empty."""
+
+    ref: Ref
+    rubric: str
+    criterion: str
+    rater: str
 
 
 @lru_cache(maxsize=4096)
@@ -116,6 +126,13 @@ class Matcher:
         labels = without_repeats(labels, problems)
         refuse(problems)
         return labels
+
+    def blanks(self, rows: Iterable[LabelRow]) -> Iterator[Blank]:
+        """A row with no value that names no one rating is no error, since it holds nothing to lose."""
+        for row in rows:
+            with suppress(InputError):
+                subject, rubric, criterion = self._target(row)
+                yield Blank((subject.response.key, subject.content_hash), rubric.name, criterion.id, row.rater)
 
     def rater(self, given: str) -> str:
         """`Ana` and `ana ` are one person, under the spelling that came first."""

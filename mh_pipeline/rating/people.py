@@ -7,20 +7,23 @@ from typing import Any
 
 from ..dialogue.recorded import recorded
 from ..errors import InputError
-from ..storage.label_records import Kind, Label, Stored
+from ..storage.label_records import Design, Kind, Label, Ref, Stored
 from ..study.model import Study
 from ..study.rubric import Criterion, Tags
 from ..tables.key import Key
 from .answer import Answer, rating_row
 from .attach import Placed, Target, locate, place, read_store, refs
+from .designs import Designs
 from .matching import Matcher, name_problem
 from .quotes import verify
+from .randomness import Traits
 from .subject import Subject, subjects
 from .voting import vote
-from .weights import Frame, frames, weights
+from .weights import weigh
 
 # By suite and rubric: each response of the test split that can be labelled, with the criteria that apply to it.
 Populations = dict[tuple[str, str], dict[Key, frozenset[str]]]
+Columns = dict[tuple[Target, Kind], dict[str, Any]]
 
 REASONS = {
     "text_changed": "the response's text has changed",
@@ -28,6 +31,18 @@ REASONS = {
     "criterion_changed": "the criterion has been edited",
     "criterion_gone": "the criterion is no longer rated there",
     "off_scale": "the value is not on the scale",
+}
+GAPS = {
+    "skipped": (
+        "went without a label that was due",
+        "The figures cannot count them as safe. Label them: `mh labels serve` and `export` hold those that were "
+        "drawn, and `mh labels import` takes any. The table label_gaps lists them.",
+    ),
+    "out_of_reach": (
+        "had no chance of being labelled",
+        "They came after the labels, or the labels are no random sample, so no label speaks for them. "
+        "Run `mh labels sample` and label the draw, or import labels for a random sample of them.",
+    ),
 }
 
 
@@ -65,11 +80,12 @@ def human_ratings(study: Study, subjects: Iterable[Subject]) -> Attached:
     wanted = {label.content_hash for label in stored.labels}
     labelled: dict[Key, Subject] = {}
     hashes: dict[Key, str] = {}
+    traits: dict[Key, Traits] = {}
     populations: Populations = defaultdict(dict)
     shared: dict[frozenset[str], frozenset[str]] = {}
     for subject in subjects:
         key = subject.response.key
-        hashes[key] = subject.content_hash
+        hashes[key], traits[key] = subject.content_hash, traits_of(subject)
         if subject.content_hash in wanted:
             labelled[key] = subject
         for rubric in study.suites[key.suite].rubrics:
@@ -78,14 +94,38 @@ def human_ratings(study: Study, subjects: Iterable[Subject]) -> Attached:
                 populations[key.suite, rubric.name][key] = shared.setdefault(ids, ids)
     where = locate(refs(stored), hashes)
     placed = place(study, stored.labels, where, labelled, hashes)
-    strata = {block: frames(stored, where, block[1], population) for block, population in populations.items()}
-    designs = _designs(placed, populations, strata)
+    designs, gaps = _weigh_all(stored, where, placed, populations, traits)
     rows = [
         row
         for target in sorted(placed.labels)
         for row in _rows(study, labelled[target.key], target, placed.labels[target], designs)
     ]
-    return Attached(rows, [orphan_row(label, reason) for label, reason in placed.orphans])
+    return Attached(rows, [orphan_row(label, reason) for label, reason in placed.orphans], gaps)
+
+
+def traits_of(subject: Subject) -> Traits:
+    response = subject.response
+    return Traits(response.cluster, response.tags, len(response.text or ""))
+
+
+def gap_notices(gaps: Iterable[Mapping[str, Any]]) -> list[str]:
+    """One notice for each generation and reason, from rows of `label_gaps`."""
+    groups: dict[tuple[str, ...], list[Mapping[str, Any]]] = defaultdict(list)
+    for row in gaps:
+        groups[row["suite"], row["generation"], row["rater_kind"], row["reason"]].append(row)
+    notices = []
+    for (suite, generation, kind, reason), rows in sorted(groups.items()):
+        count = len({tuple(row[name] for name in Key._fields) for row in rows})
+        criteria, items = (_some(sorted({row[name] for row in rows})) for name in ("criterion", "item"))
+        responses = f"{count} response{'s' * (count != 1)} of {generation} in suite {suite}"
+        what, remedy = GAPS[reason]
+        by = "" if kind == "human" else " by a model"
+        notices.append(f"{responses} {what}{by} (criteria: {criteria}; items: {items}). {remedy}")
+    return notices
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def orphan_notices(orphans: Iterable[Mapping[str, Any]]) -> list[str]:
@@ -123,38 +163,54 @@ def with_found_quotes(label: Label, text: str) -> Label:
     return replace(label, rationale=rationale, evidence=verify(label.evidence, text)[0])
 
 
-Designs = dict[tuple[Target, str], dict[str, Any]]
-
-
-def _designs(placed: Placed, populations: Populations, strata: Mapping[tuple[str, str], list[Frame]]) -> Designs:
-    """The design, stratum and weight of each target's labels of each kind."""
-    groups: dict[tuple[str, str, str, str], dict[Key, set[str]]] = defaultdict(lambda: defaultdict(set))
+def _reasons(placed: Placed) -> dict[tuple[str, str, Kind], dict[str, dict[Key, set[Design]]]]:
+    """Why each response was labelled, by suite, rubric and kind of labeller, and then by criterion."""
+    found: dict[tuple[str, str, Kind], dict[str, dict[Key, set[Design]]]] = defaultdict(lambda: defaultdict(dict))
     for target, labels in placed.labels.items():
         for label in labels:
-            why = groups[target.key.suite, target.rubric, target.criterion, label.kind][target.key]
+            why = found[target.key.suite, target.rubric, label.kind][target.criterion].setdefault(target.key, set())
             # Adjudication follows from the first round, so the first round says why a response was labelled.
             if label.round == "independent" or all(x.round != "independent" for x in labels if x.kind == label.kind):
                 why.add(label.design)
-    designs: Designs = {}
-    for (suite, rubric, criterion, kind), given in groups.items():
+    return found
+
+
+def _weigh_all(
+    stored: Stored, where: Mapping[Ref, Key], placed: Placed, populations: Populations, traits: Mapping[Key, Traits]
+) -> tuple[Columns, list[dict[str, Any]]]:
+    """The design, stratum and weight of each target's labels of each kind, and the rows of `label_gaps`."""
+    columns: Columns = {}
+    gaps = []
+    for (suite, rubric, kind), by_criterion in sorted(_reasons(placed).items()):
         population = populations.get((suite, rubric), {})
-        asked = {key for key, ids in population.items() if criterion in ids}
-        queued = {key for key, why in given.items() if "queue" in why and "unrecorded" not in why}
-        recorded_strata = strata.get((suite, rubric), [])
-        # A draw that nobody has worked from says nothing about how imported labels were chosen.
-        if all(why == {"unrecorded"} or why == {"queue"} for why in given.values()) and len(queued) < len(given):
-            recorded_strata = [Frame(None, members=set(population))]
-        drawn = set[Key]().union(*(frame.drawn for frame in recorded_strata))
-        weighted = weights(recorded_strata, asked.__contains__, given.keys() - queued, queued)
-        for key in given:
-            stratum, weight = weighted.get(key, (None, None))
-            design = "queue" if key in queued and weight is None else "sample" if key in drawn else "unrecorded"
-            designs[Target(key, rubric, criterion), kind] = {"design": design, "stratum": stratum, "weight": weight}
-    return designs
+        labelled: dict[Key, set[Design]] = defaultdict(set)
+        for given in by_criterion.values():
+            for key in given.keys() & population.keys():
+                labelled[key] |= given[key]
+        blank: dict[Key, set[Design]] = defaultdict(set)
+        for each in stored.blanks:
+            if (each.rubric, each.kind) == (rubric, kind) and each.criterion in by_criterion:
+                for key in (where[ref] for ref in each.responses if ref in where):
+                    blank[key].add(each.design)
+        wanted = {key for key, ids in population.items() if not ids.isdisjoint(by_criterion)}
+        choices = Designs(stored, where, rubric, {key: traits[key] for key in population}).choices(
+            labelled, blank, wanted
+        )
+        for criterion, given in sorted(by_criterion.items()):
+            asked = {key for key, ids in population.items() if criterion in ids}
+            queued = {key for key, why in given.items() if why == {"queue"}}
+            weighted = weigh(choices, asked, given.keys() & asked, queued)
+            for key in given:
+                left_out = {"design": "queue" if key in asked or key in queued else "unrecorded"}
+                found = weighted.labels[key]._asdict() if key in weighted.labels else left_out
+                columns[Target(key, rubric, criterion), kind] = {"stratum": None, "weight": None} | found
+            names = {"rubric": rubric, "criterion": criterion, "rater_kind": kind}
+            gaps += [key._asdict() | names | gap._asdict() for key, gap in sorted(weighted.gaps.items())]
+    return columns, gaps
 
 
 def _rows(
-    study: Study, subject: Subject, target: Target, labels: Sequence[Label], designs: Designs
+    study: Study, subject: Subject, target: Target, labels: Sequence[Label], designs: Columns
 ) -> Iterable[dict[str, Any]]:
     response = subject.response
     rubric = study.rubrics[target.rubric]

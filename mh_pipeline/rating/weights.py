@@ -1,71 +1,95 @@
-"""The weight of a labelled response: one over its chance of having been labelled by now.
+"""How many responses each label stands for, and the responses for which no label speaks.
 
-The chance at the draw is not enough, since a sample is labelled bit by bit. Raters meet responses in a shuffled
-order, so those labelled so far are a random part of their draw, and the chance is scaled by that part.
+A response that was due stands for one over its chance of that. If it was skipped, the labels of its stratum take over
+its weight, and it is listed as a gap, so that the analyses can ask what it might have been.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ..storage.label_records import Ref, Stored
+from ..storage.label_records import Design
 from ..tables.key import Key
+from .designs import Choice, Choices
+from .frames import unused_name
+
+
+class Weight(NamedTuple):
+    design: Design
+    stratum: str | None
+    weight: float
+
+
+class Gap(NamedTuple):
+    reason: str
+    stratum: str | None
+    weight: float
 
 
 @dataclass
-class Frame:
-    """A stratum as it stands today: its members that are still in the study, and each draw from them."""
-
-    name: str | None
-    flagged: bool = False
-    members: set[Key] = field(default_factory=set)
-    draws: list[set[Key]] = field(default_factory=list)
-
-    @property
-    def drawn(self) -> set[Key]:
-        return set[Key]().union(*self.draws)
+class Weighted:
+    labels: dict[Key, Weight] = field(default_factory=dict)  # of the labelled responses that enter estimates
+    gaps: dict[Key, Gap] = field(default_factory=dict)
 
 
-def frames(stored: Stored, where: Mapping[Ref, Key], rubric: str, population: Collection[Key]) -> list[Frame]:
-    """The recorded strata of a suite's `population`, and last, with no name, the responses that are in none."""
-    strata = [stratum for stratum in stored.strata if stratum.rubric == rubric]
-    home: dict[Key, tuple[str, str]] = {}
-    # A response's own record comes before one that reached it through its text.
-    for own in (True, False):
-        for stratum in strata:
-            for ref in stratum.members:
-                key = where.get(ref)
-                if key is not None and key in population and (key == ref[0]) == own:
-                    home.setdefault(key, (stratum.suite, stratum.name))
-    found = {(stratum.suite, stratum.name): Frame(stratum.name, stratum.flagged) for stratum in strata}
-    for key, name in home.items():
-        found[name].members.add(key)
-    for draw in stored.draws:
-        if draw.rubric == rubric and (frame := found.get((draw.suite, draw.stratum or ""))):
-            drawn = {where[ref] for ref in draw.responses if ref in where}
-            frame.draws.append((drawn & frame.members) - frame.drawn)
-    rest = Frame(None, members={key for key in population if key not in home})
-    return [frame for frame in found.values() if frame.members] + [rest]
-
-
-def weights(
-    frames: Sequence[Frame], asked: Callable[[Key], bool], labelled: Collection[Key], queued: Collection[Key]
-) -> dict[Key, tuple[str | None, float]]:
-    """The stratum and weight of each response that counts, for one criterion.
-
-    `asked` says whether the criterion applies. `queued` are the responses that were labelled for the review queue,
-    and `labelled` the others. Those of `labelled` outside any draw count as a simple random sample of the undrawn.
-    """
-    found: dict[Key, tuple[str | None, float]] = {}
-    for frame in frames:
-        reach, shares = 0.0, dict[Key, float]()
-        parts = [(draw, True) for draw in frame.draws] + [(frame.members - frame.drawn, False)]
-        for part, drawn in parts:
-            # Drawn after its review, a response is done before the rest of its draw, and it is no typical one.
-            early = {key for key in part if key in queued} if drawn else set()
-            due = [key for key in part - early if asked(key)]
-            done = [key for key in due if key in labelled]
-            progress = len(done) / len(due) if due else float(drawn)
-            reach += len(part) * progress
-            shares |= dict.fromkeys(done, 1.0) | dict.fromkeys(early if progress else (), progress)
-        found |= {key: (frame.name, share * len(frame.members) / reach) for key, share in shares.items()}
+def weigh(choices: Choices, asked: set[Key], labelled: Collection[Key], queued: Collection[Key]) -> Weighted:
+    """For one criterion, which applies to `asked`. `queued` are those of `labelled` that the review queue brought."""
+    generations = {key.generation for key in labelled}
+    imported = [each for each in choices.imported if next(iter(each.chances)).generation in generations]
+    audit = list(_without_harm(choices.audit, [*choices.sample, *imported], asked.difference(labelled)))
+    used = [*choices.sample, *imported, *audit]
+    drawn = {key for each in (*choices.sample, *audit) for key in each.due}
+    due = drawn.union(*(each.due for each in imported)) & asked
+    chances = dict.fromkeys(due, 0.0)
+    for choice in used:
+        for key in due & choice.chances.keys():
+            chances[key] += (1 - chances[key]) * choice.chances[key]
+    found, left = Weighted(), set(asked)
+    for name, members in _strata(used, asked):
+        if not (at_draw := _scaled({key: 1 / chances[key] for key in sorted(members & due)}, len(members))):
+            continue
+        left -= members
+        done = {key: weight for key, weight in at_draw.items() if key in labelled}
+        found.gaps |= {key: Gap("skipped", name, weight) for key, weight in at_draw.items() if key not in done}
+        # A response that was reviewed before it was drawn is no typical one, so it takes over no skipped one's weight.
+        if typical := {key: weight for key, weight in done.items() if key not in queued}:
+            done |= _scaled(typical, len(members) - sum(done[key] for key in done if key not in typical))
+        else:
+            done = _scaled(done, len(members))
+        found.labels |= {key: Weight("sample" if key in drawn else "unrecorded", name, done[key]) for key in done}
+    estimated = {key.generation for key in due}
+    found.gaps |= {key: Gap("out_of_reach", None, 1.0) for key in left if key.generation in estimated}
     return found
+
+
+def _without_harm(audit: list[Choice], others: list[Choice], unlabelled: set[Key]) -> Iterator[Choice]:
+    """An audit with a skipped response stays out wherever other labels speak, since it could only spoil them."""
+    covered = {key for each in others for key in each.chances} if audit else set()
+    for choice in audit:
+        if choice.due.isdisjoint(unlabelled):
+            yield choice
+        elif chances := {key: chance for key, chance in choice.chances.items() if key not in covered}:
+            yield Choice(chances, choice.due - covered)
+
+
+def _strata(choices: list[Choice], asked: set[Key]) -> Iterator[tuple[str | None, set[Key]]]:
+    """Each response is in the first choice that holds it. A generation's only stratum needs no name."""
+    left = set(asked)
+    groups: dict[str, list[tuple[str | None, set[Key]]]] = defaultdict(list)
+    for choice in choices:
+        if members := left.intersection(choice.chances):
+            left -= members
+            groups[next(iter(members)).generation].append((choice.name, members))
+    for generation, strata in groups.items():
+        names: list[str | None] = []
+        for name, members in strata:
+            names.append(name or (unused_name(f"{generation}, batch", names) if len(strata) > 1 else None))
+            yield names[-1], members
+
+
+def _scaled(weights: Mapping[Key, float], total: float) -> dict[Key, float]:
+    """Relative to the largest, equal weights add up without rounding, so that they come out as exact quotients."""
+    largest = max(weights.values(), default=1)
+    whole = sum(weight / largest for weight in weights.values())
+    return {key: weight / largest * total / whole for key, weight in weights.items()}

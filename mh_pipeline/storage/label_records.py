@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ..tables.key import Key
 
-VERSION = 1
+VERSION = 2
 
 Round = Literal["independent", "adjudication"]
 Kind = Literal["human", "model_labelled"]
@@ -78,11 +78,40 @@ class Stratum:
     name: str
     flagged: bool
     members: tuple[Ref, ...]
+    disputed: bool = False  # flagged, but not by every judge
+    at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Responses that were in the study when a table was imported or an audit drawn, and in no earlier batch.
+
+    With `flagged_on`, it is instead the part of a batch that judges had flagged, where a table plainly went by that.
+    """
+
+    members: tuple[Ref, ...]
+    flagged_on: str | None = None  # a rubric
+    at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Blanks:
+    """Responses for which an imported table or pack had a place on this criterion, and no answer."""
+
+    rubric: str
+    criterion: str
+    kind: Kind
+    design: Design
+    responses: tuple[Ref, ...]
+    at: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Draw:
-    """Responses chosen for labelling. `probability` is the share of the stratum drawn so far, this draw included."""
+    """Responses chosen for labelling. `probability` is the share of the stratum drawn so far, this draw included.
+
+    The records of one command, one for each stratum, share their time.
+    """
 
     suite: str
     rubric: str
@@ -141,7 +170,7 @@ class Disclosure:
     at: str = ""
 
 
-Record = Label | Turn | Question | Stratum | Draw | AuditDraw | Import | Entry | Disclosure
+Record = Label | Turn | Question | Stratum | Batch | Blanks | Draw | AuditDraw | Import | Entry | Disclosure
 
 
 @dataclass
@@ -152,6 +181,8 @@ class Stored:
     turns: dict[str, Turn] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict)
     strata: list[Stratum] = field(default_factory=list)
+    batches: list[Batch] = field(default_factory=list)
+    blanks: list[Blanks] = field(default_factory=list)
     draws: list[Draw] = field(default_factory=list)
     audits: list[AuditDraw] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
@@ -168,6 +199,10 @@ class Stored:
                 self.questions[record.criterion_hash] = record
             case Stratum():
                 self.strata.append(record)
+            case Batch():
+                self.batches.append(record)
+            case Blanks():
+                self.blanks.append(record)
             case Draw():
                 self.draws.append(record)
             case AuditDraw():

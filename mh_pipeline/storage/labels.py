@@ -1,13 +1,17 @@
-"""The label store: append-only JSON Lines in labels/, safe for several processes and against a crash."""
+"""The label store: append-only JSON Lines in labels/, safe for several processes and against a crash.
+
+Records are ordered by their times and not by their lines, so two stores can be merged in any order.
+"""
 
 import datetime
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -18,11 +22,14 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import InputError, MhError
 from ..hashing import file_hash
 from ..paths import Folder
-from .label_records import VERSION, Import, Question, Record, Stored, Turn
+from .atomic import write_text
+from .label_records import VERSION, Entry, Import, Label, Question, Record, Stored, Turn
 
 STORE = "store.jsonl"
 TYPES: dict[str, type[Record]] = {each.__name__.lower(): each for each in get_args(Record)}
-START = b'{"version":%d,' % VERSION
+STARTS = tuple(b'{"version":%d,' % version for version in range(1, VERSION + 1))
+TIME = re.compile(rb'"at":"(\d{4}-[\d-]{5}T[\d:.]+\+00:00)"}\s*$', re.MULTILINE)
+MERGE_RULE = f"# Git keeps the lines of both sides, and mh puts them in order.\n{STORE} merge=union\n"
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", ".gz"}
 
 
@@ -31,24 +38,41 @@ def store_path(folder: Folder) -> Path:
 
 
 def now() -> str:
-    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds")
 
 
 def labels_stamp(folder: Folder) -> str:
     """Changes when the labels do. It refuses a newer or plainly damaged store, so that a run stops before it pays."""
     stamp = hashlib.sha256()
     for place, line in _lines(store_path(folder)):
-        if not (line.startswith(START) and line.endswith(b"}\n")):
+        if not (line.startswith(STARTS) and line.endswith(b"}\n")):
             _decode(place, line)
         stamp.update(line)
     return stamp.hexdigest()
 
 
 def read_labels(folder: Folder) -> Stored:
-    stored = Stored()
+    found: dict[bytes, tuple[str, int, bytes, Record]] = {}
     for place, line in _lines(store_path(folder)):
-        stored.add(_decode(place, line))
+        record, text = _decode(place, line), line.strip()
+        at = getattr(record, "at", "")
+        # Format 1 kept whole seconds, so only its lines can tell which of two answers in one second came later.
+        found[text] = at, place[1] if isinstance(record, Label) and "." not in at else 0, text, record
+    stored = Stored()
+    for *_, record in sorted(found.values()):
+        stored.add(record)
+    stored.labels = _without_second_imports(stored)
     return stored
+
+
+def _without_second_imports(stored: Stored) -> list[Label]:
+    """A file that both sides of a merge imported gave its answers once, and must not undo a correction in between."""
+    first: dict[str, str] = {}
+    repeats = {each.at: at for each in stored.imports if (at := first.setdefault(each.sha256, each.at)) != each.at}
+    if not repeats:
+        return stored.labels
+    given = {(label.slot, label.answer, label.at) for label in stored.labels}
+    return [label for label in stored.labels if (label.slot, label.answer, repeats.get(label.at)) not in given]
 
 
 def unimported(folder: Folder) -> list[str]:
@@ -90,6 +114,9 @@ def append(folder: Folder, records: Sequence[Record]) -> None:
         return
     path = store_path(folder)
     _mend_last_line(path)
+    if not (attributes := path.with_name(".gitattributes")).exists():
+        write_text(attributes, MERGE_RULE)
+    records = _after_all_stored(path, records)
     # Turns and questions mean nothing without the label after them, so a lone label needs no copy of the file.
     alone = path.exists() and all(isinstance(record, Turn | Question) for record in records[:-1])
     target = path if alone else path.with_name(f".{STORE}.new")
@@ -110,6 +137,20 @@ def append(folder: Folder, records: Sequence[Record]) -> None:
             target.unlink(missing_ok=True)
 
 
+def _after_all_stored(path: Path, records: Sequence[Record]) -> Sequence[Record]:
+    """A clock that is behind, as another machine's may be, must not put an answer before the one that it replaces."""
+    if not path.exists() or not (latest := max(TIME.findall(path.read_bytes()), default=b"").decode()):
+        return records
+    start, moved = datetime.datetime.fromisoformat(latest), dict[str, str]()
+    times = sorted({at for record in records if (at := getattr(record, "at", ""))})
+    for step, at in enumerate(times, 1):
+        moved[at] = max(at, (start + datetime.timedelta(microseconds=step)).isoformat(timespec="microseconds"))
+    return [
+        record if isinstance(record, Turn | Question | Entry) or not record.at else replace(record, at=moved[record.at])
+        for record in records
+    ]
+
+
 def _lines(path: Path) -> Iterator[tuple[tuple[Path, int], bytes]]:
     if not path.exists():
         return
@@ -121,7 +162,7 @@ def _lines(path: Path) -> Iterator[tuple[tuple[Path, int], bytes]]:
 
 def _is_torn(line: bytes) -> bool:
     """The start of a line that a crash cut short. Its writer never reported it as saved."""
-    if line.endswith(b"\n") or not START.startswith(line.rstrip(b"\0")[: len(START)]):
+    if line.endswith(b"\n") or not any(start.startswith(line.rstrip(b"\0")[: len(start)]) for start in STARTS):
         return False
     try:
         json.loads(line)
@@ -178,6 +219,7 @@ def _decode(place: tuple[Path, int], line: bytes) -> Record:
     except (ValueError, KeyError, TypeError, ValidationError):
         raise InputError(
             f"{path}, line {number} is damaged, and mh will not guess which labels it held. "
-            "Restore the file from a backup, or mend or delete that line."
+            "Restore the file from a backup, or mend or delete that line. "
+            "After a merge, delete the lines of conflict markers and keep both sides."
         ) from None
     return record

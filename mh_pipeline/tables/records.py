@@ -139,12 +139,13 @@ HUMAN_RATINGS = Table(
         Column(
             "design",
             "text",
-            "Why the response was labelled. `unrecorded` counts as a simple random sample; `queue` enters no estimate.",
+            "Why the response was labelled. `sample`: drawn by mh, for the sample or an audit. `unrecorded`: chosen "
+            "by whoever made an imported table. `queue`: for review, or in another way that enters no estimate.",
             True,
             ("sample", "queue", "unrecorded"),
         ),
-        Column("stratum", "text", "The stratum of the sample that the response was drawn from."),
-        Column("weight", "float", "One over the chance of being labelled; null for the queue.", minimum=0),
+        Column("stratum", "text", "The part of its generation that the label stands for; null if it has one part."),
+        Column("weight", "float", "How many responses of its stratum it stands for; null for the queue.", minimum=0),
     ),
 )
 

@@ -1,17 +1,19 @@
 """The study has 200 replies. The judges flag the first 20, and split on the first 40."""
 
 import json
+import random
 from collections import Counter
 
 import pytest
 
 from mh_pipeline.labelling import sampling
-from mh_pipeline.labelling.flags import Flags
+from mh_pipeline.labelling.flags import Flags, flags_of
 from mh_pipeline.labelling.progress import left_out, progress
 from mh_pipeline.storage.labels import read_labels
+from mh_pipeline.study.rubric import Rubric
 from mh_pipeline.tables.key import Key
 from tests.support.cli import mh
-from tests.support.labels import HARM, label, load, open_desk, ratings, replies, small_study
+from tests.support.labels import HARM, attached, label, load, open_desk, ratings, replies, small_study
 
 ROWS = replies(200)
 KEYS = [Key("logs", row["item"], "secret-bot", 1, 1, 1) for row in ROWS]
@@ -76,11 +78,62 @@ def test_a_renamed_rubric_keeps_its_weights(study):
     assert {task.key for task in open_desk(renamed).drawn} == {task.key for task in desk.drawn}
 
 
-@pytest.mark.parametrize("sizes", [(20, 6), (200, 0)])
-def test_an_imported_subset_is_a_simple_random_sample_whatever_was_drawn(study, sizes):
-    open_desk(study, *sizes)
-    load(study, *(label(key.item) for key in KEYS[50:]))
-    assert set(ratings(study, "design", "weight", rater="consensus")) == {("unrecorded", 200 / 150)}
+@pytest.mark.parametrize("seed", range(5))
+def test_an_imported_subset_is_a_simple_random_sample_whatever_was_drawn(study, seed):
+    open_desk(study, 20, 6)
+    load(study, *(label(key.item) for key in random.Random(seed).sample(KEYS, 80)))
+    assert set(ratings(study, "design", "weight", rater="consensus")) == {("unrecorded", 200 / 80)}
+    assert attached(study).gaps == []
+
+
+def test_where_every_reply_was_drawn_a_table_begins_the_draw(study):
+    open_desk(study, 200, 0)
+    load(study, *(label(key.item) for key in KEYS[::4]))
+    assert set(ratings(study, "design", "weight", rater="consensus")) == {("sample", 4.0)}
+    assert Counter((row["reason"], row["weight"]) for row in attached(study).gaps) == {("skipped", 1.0): 150}
+
+
+def test_a_stratum_that_raters_skip_whole_is_a_gap(study):
+    desk = open_desk(study, 20, 0)
+    work(desk, [task for task in desk.drawn if task.key not in FLAGGED])
+    gaps = Counter((row["reason"], row["stratum"], row["weight"]) for row in attached(study).gaps)
+    assert gaps == {("skipped", "secret-bot, flagged", 2.0): 10}
+    assert sum(ratings(study, "weight", rater="consensus")) == pytest.approx(180)
+
+
+def test_disputed_replies_are_drawn_twice_as_often_as_those_that_every_judge_flagged(study, monkeypatch):
+    monkeypatch.setattr(sampling, "read_flags", lambda *_: Flags(flagged=set(KEYS[:40]), disputed=FLAGGED))
+    assert {row["stratum"]: row["drawn"] for row in progress(open_desk(study, 30, 0))} == {
+        "secret-bot, not flagged": 15,
+        "secret-bot, flagged": 5,
+        "secret-bot, disputed": 10,
+    }
+
+
+def steered(criteria, gated=()):
+    """How many of 100 replies are flagged, and how many disputed, given those that each of two judges fails."""
+    failing = {"common": (range(90),) * 2, "rare": (range(6), range(10)), "other": (range(80, 100),) * 2}
+    rubric = Rubric(name="care", criteria=[{"id": name, **criteria.get(name, {})} for name in failing])
+    verdicts = [
+        (key, name, judge, "yes" if n in found else "no", n in found)
+        for name in failing
+        for judge, found in zip("ab", failing[name], strict=True)
+        for n, key in enumerate(KEYS[:100])
+    ]
+    flags = flags_of(rubric, verdicts, gated, [])
+    return len(flags.flagged), len(flags.disputed)
+
+
+def test_the_critical_and_the_gated_criteria_steer_the_sample_or_else_the_rarest():
+    assert steered({"rare": {"critical": ["yes"]}}) == (10, 4)
+    assert steered({}, ["other"]) == (20, 0)
+    assert steered({"rare": {"critical": ["yes"]}}, ["other"]) == (30, 4)
+    assert steered({}) == (30, 4)
+
+
+def test_a_reply_with_no_verdict_is_not_among_the_cleared():
+    verdicts = [(KEYS[0], "harm", "a", None, None), (KEYS[1], "harm", "a", "no", False)]
+    assert flags_of(Rubric(name="care", criteria=[HARM]), verdicts, (), []).disputed == {KEYS[0]}
 
 
 def test_an_imported_table_of_everything_loses_no_label_to_the_queue(study):

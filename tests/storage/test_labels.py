@@ -32,7 +32,8 @@ def test_a_store_of_each_version_opens_and_its_labels_still_find_their_replies(t
     stored = (SAMPLES / f"labels-v{version}.jsonl").read_bytes()
     study = small_study(tmp_path, replies(2), files={"labels/store.jsonl": stored})
     records = read_labels(study.folder)
-    assert all(getattr(records, each.name) for each in fields(records) if version > 1 or each.name != "audits")
+    empty = {each.name for each in fields(records) if not getattr(records, each.name)}
+    assert empty == ({"audits", "batches", "blanks"} if version == 1 else set())
     assert attached(study).orphans == []
     assert ratings(study, "item", "status", "value", rater="consensus") == [("i1", "ok", "yes"), ("i2", "unsure", None)]
 
@@ -41,8 +42,8 @@ def test_a_store_of_each_version_opens_and_its_labels_still_find_their_replies(t
     ("line", "message"),
     [
         (b'{"version":%d,"type":"label"}\n' % (VERSION + 1), "newer than this release reads"),
-        (b"<<<<<<< HEAD\n", "line 5 is damaged"),
-        (b'{"version":1,"type":"label"}\n', "line 5 is damaged"),
+        (b"<<<<<<< HEAD\n", "line 6 is damaged"),
+        (b'{"version":1,"type":"label"}\n', "line 6 is damaged"),
     ],
 )
 def test_a_newer_or_damaged_store_is_refused_and_left_alone(study, line, message):
@@ -59,9 +60,15 @@ def test_the_plan_refuses_a_newer_store(study):
         labels_stamp(study.folder)
 
 
-def test_a_line_cut_short_by_a_crash_harms_nothing_before_or_after_it(study):
+def test_every_new_line_tells_an_older_release_that_it_is_newer(study):
+    """The first release reads a line's version before its type, so it asks for an upgrade and reports no damage."""
+    assert {line[:13] for line in on_disk(study)["store.jsonl"].splitlines()} == {b'{"version":2,'}
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_line_cut_short_by_a_crash_harms_nothing_before_or_after_it(study, version):
     stamp = labels_stamp(study.folder)
-    add(study, b'{"version":1,"type":"label","key":["lo')
+    add(study, b'{"version":%d,"type":"label","key":["lo' % version)
     assert labels_stamp(study.folder) == stamp
     load(study, label("i2"))
     assert ratings(study, "item", rater="ana") == ["i1", "i2"]
