@@ -229,7 +229,8 @@ class Audit:
             reasons = [f"The audit needs about {counted(more, 'more label')}. `mh audit` draws the responses."]
         elif cost.any():
             reasons = [
-                "The audit is undecided, and may stay so with every item labelled. `mh audit` draws the responses."
+                f"It may take all of the {counted(int(cost.sum()), 'label')} that are left, or more items than there "
+                "are. `mh audit` draws the responses."
             ]
         else:
             reasons = ["The audit is undecided, and no response is left to label. More items could decide it."]

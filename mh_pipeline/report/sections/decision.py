@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from ...errors import InputError
 from ...gate.checks import checks_of
+from ...gate.output import unchecked
 from ...gate.releases import Gate
 from ...gate.results import Result, overall
 from ..html import Content, el, fold, join
 from ..source import Source
-from ..wording import count, name, names, number, spoken, words
+from ..wording import count, name, number, spoken, words
 
 SHOWN = 4
 TONES = {"pass": "good", "fail": "bad", "inconclusive": "open"}
@@ -28,7 +29,8 @@ def write(source: Source) -> Content:
         return el("p.alarm", el("b", "The release gate cannot be checked. "), str(error))
     results.sort(key=lambda one: (("fail", "inconclusive", "pass").index(one.outcome), not one.audit))
     generations = dict.fromkeys(one.generation for one in results)
-    return [_card([one for one in results if one.generation == each]) for each in generations]
+    cards = [_card([one for one in results if one.generation == each]) for each in generations]
+    return [*(el("p.standing", el("b", warning)) for warning in unchecked(results)), *cards]
 
 
 def _card(results: Sequence[Result]) -> Markup:
@@ -37,18 +39,9 @@ def _card(results: Sequence[Result]) -> Markup:
     lines = [
         el("p", el(f"span.badge.{TONES[one.outcome]}", MARKS[one.outcome]), " ", _sentence(one)) for one in results
     ]
-    unchecked = [words(one.criterion).lower() for one in results if one.on_judges_word]
     return el(
         f"div.finding.decision.{TONES[outcome]}",
         el("h3", name(results[0].generation), f" {HEADLINES[outcome]} {what}."),
-        unchecked
-        and el(
-            "p.standing",
-            el("b", "A pass here is on the judge's word alone. "),
-            "No person has labelled these responses on ",
-            names(unchecked),
-            ". An audit would put that right.",
-        ),
         lines[:SHOWN],
         fold(f"{count(len(lines) - SHOWN, 'more check')}", lines[SHOWN:]),
         data_finding=f"gate-{outcome}",
@@ -57,7 +50,7 @@ def _card(results: Sequence[Result]) -> Markup:
 
 def _sentence(one: Result) -> Markup:
     criterion = "all criteria together" if one.criterion == "all" else f"“{words(one.criterion)}”"
-    place = join(criterion, " in ", name(one.suite), one.where and f" ({one.where})")
+    place = join(criterion, " in the suite ", name(one.suite), one.where and f" ({one.where})")
     unit = "mean" if one.metric == "mean" else "rate"
     limit = number(one.limit, unit).replace("%", " points" if one.baseline else "%")
     if one.check == "no_critical":
