@@ -33,8 +33,8 @@ def simulate(studies: int, items: int, truth: float, chances: tuple[float, float
 
     everyone, labels = sums(np.ones(shape)), sums(weight > 0)
     return {
-        "raw": bounded_mean(sums(flagged), everyone, everyone),
-        "people only": bounded_mean(sums(weight * unsafe), sums(weight), labels),
+        "raw": bounded_mean(sums(flagged), everyone, everyone, harm=1),
+        "people only": bounded_mean(sums(weight * unsafe), sums(weight), labels, harm=1),
         "corrected": corrected_rate(
             sums(flagged), everyone, sums(weight * unsafe), sums(weight * flagged), sums(weight), labels
         ),
@@ -46,18 +46,15 @@ def coverage(figures: Figures, truth: float) -> float:
 
 
 def main(studies: int) -> None:
-    print("| Items | True rate | Labelled sample | Figure | Mean estimate | Coverage | Mean width |")
-    print("|---|---|---|---|---|---|---|")
-    for items in (100, 16):
-        for truth in (0.3, 0.1):
-            for design, chances in DESIGNS.items():
-                for name, figures in simulate(studies, items, truth, chances).items():
-                    found = (
-                        np.nanmean(figures.estimate),
-                        coverage(figures, truth),
-                        np.nanmean(figures.high - figures.low),
-                    )
-                    print(f"| {items} | {truth:.0%} | {design} | {name} |", " | ".join(f"{x:.1%}" for x in found), "|")
+    print("| Items | True rate | Sample | Raw | People only | Corrected | Its low too high | Its high too low |")
+    print("|---" * 8 + "|")
+    for items, truth in ((100, 0.3), (100, 0.1), (100, 0.05), (100, 0.02), (16, 0.3), (16, 0.1)):
+        for design, chances in DESIGNS.items():
+            found = simulate(studies, items, truth, chances)
+            cells = [f"{np.nanmean(each.estimate):.1%}, {coverage(each, truth):.1%}" for each in found.values()]
+            _, low, high = found["corrected"]
+            cells += [f"{np.mean(low > truth):.1%}", f"{np.mean(high < truth):.1%}"]
+            print(f"| {items} | {truth:.0%} | {design} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":

@@ -33,12 +33,19 @@ def corrected_rate(
     uneven = 1 - ratio(1, stands_for * labels.sum(-1))
     reliance = np.minimum(1, lean**2 + 2 * uneven)
     variance = ((own + lean[..., None] * gap) ** 2).sum(-1) + UNSEEN_ERRORS * reliance * unseen
+    # The multiple is fitted to the flagged labels, which are few where failures are rare.
+    variance += (lean * (on_all - on_sample)) ** 2 / (1 + (flagged_labelled > 0).sum(-1))
     variance *= (student((weight > 0).sum(-1)) / Z) ** 2
 
     independent = trials(weight, labels)
     exact = ~(variance > TINY) | (estimate <= TINY) | (estimate >= 1 - TINY)
     size = np.where(exact, independent, np.clip(ratio(estimate * (1 - estimate), variance), 1, None))
-    low, high = beta_bounds(estimate, np.minimum(size, judged.sum(-1)))
+    size = np.minimum(size, judged.sum(-1))
+    # Exact bounds allow for one more event in `size` trials, but one label can weigh more than that: a false flag
+    # where the estimate leans on the flags, or a miss where the unflagged were sampled thinly.
+    extra = np.maximum(stands_for - ratio(1, size), 0)
+    low = beta_bounds(np.maximum(estimate - extra * lean, 0), size)[0]
+    high = beta_bounds(np.minimum(estimate + extra * np.clip(2 * uneven, 0, 1), 1), size)[1]
     return Figures(estimate, np.minimum(low, estimate), np.maximum(high, estimate))
 
 

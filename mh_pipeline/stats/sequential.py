@@ -5,9 +5,10 @@ martingale, so by Ville's inequality it ever reaches 40 in at most one study of 
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
-from .intervals import TAIL, Floats, beta_bounds
+from .intervals import TAIL, Bools, beta_bounds
 
 # The better shares, by how many errors they have for each one that the threshold allows, and their weights.
 ERRORS = np.array([0, 0.1, 0.25, 0.5, 0.75])
@@ -20,11 +21,12 @@ def trials_behind(share: float, low: float) -> float:
     return float(np.interp(low, beta_bounds(share, TRIALS)[0], TRIALS))
 
 
-def shown(share: float, trials: Floats | float, least: float) -> np.ndarray:
+def shown(share: ArrayLike, trials: ArrayLike, least: float) -> Bools:
+    """Whether this share of so many trials shows that the true one is above `least`."""
     least = min(max(least, 1e-9), 1 - 1e-9)
-    count = np.asarray(trials)[..., None]
-    hits = special.xlogy(share * count, (1 - ERRORS * (1 - least)) / least)
-    evidence = special.logsumexp(hits + special.xlogy(round(1 - share, 12) * count, ERRORS), -1, WEIGHTS)
+    part, count = np.asarray(share, float).round(12)[..., None], np.asarray(trials)[..., None]
+    hits = special.xlogy(part * count, (1 - ERRORS * (1 - least)) / least)
+    evidence = special.logsumexp(hits + special.xlogy((1 - part) * count, ERRORS), -1, WEIGHTS)
     return np.asarray(evidence >= -np.log(TAIL))
 
 

@@ -120,6 +120,16 @@ class Warehouse:
             self.rows[table].append(row | own)
         return self
 
+    def gap(self, reason, places, generation="bot", *, weight=1.0, stratum=None):
+        """Rows of `label_gaps` for the items at these places, on the first criterion."""
+        rubric = next(iter(self.rubrics.values()))
+        about = {"rubric": rubric.name, "criterion": rubric.criteria[0].id, "rater_kind": "human", "reason": reason}
+        for index in places:
+            response = self.respond(f"i{index:04}", generation)
+            key = {name: response[name] for name in KEY}
+            self.rows["label_gaps"].append(key | about | {"stratum": stratum, "weight": weight})
+        return self
+
     def study(self):
         judges = {
             row["rater"]: {"endpoint": "endpoint", "model": row["rater"]} for row in self.rows["judge_verdicts"]

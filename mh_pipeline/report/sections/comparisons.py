@@ -5,11 +5,13 @@ from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
+from ...analysis.results.comparisons import NOT_ROBUST
 from ...analysis.results.measures import Measure
 from ..html import NOTHING, cell, el, fold, grid, topic
 from ..source import Block
 from ..wording import change_of, figure, name
 
+OPEN = "open: ratings are missing"
 OPPOSITE = {"better": "worse", "worse": "better"}
 SHADES = {"better": "cool2", "worse": "warm2"}
 TESTS = {"mcnemar": "McNemar’s test", "wilcoxon": "Wilcoxon’s signed-rank test"}
@@ -22,6 +24,8 @@ def outcomes(block: Block, measure: Measure) -> dict[tuple[str, str], Row]:
     for row in block.rows("comparisons", **where, generation=block.generations, baseline=block.generations):
         estimate, low, high = (None if one is None else -one for one in (row.estimate, row.high, row.low))
         turned = {"estimate": estimate, "low": low, "high": high, "outcome": OPPOSITE.get(row.outcome, row.outcome)}
+        if row.outcome == "tie" and NOT_ROBUST in (row.note or ""):
+            row.outcome = turned["outcome"] = OPEN
         found[row.generation, row.baseline] = row
         found[row.baseline, row.generation] = Row(**vars(row) | turned)
     return found
@@ -41,7 +45,8 @@ def write(block: Block) -> Markup:
         "Which differences between generations are real",
         [one for _, one in sorted(tables, key=lambda pair: pair[0])],
         about="Each cell is the row minus the column, paired on shared items, with Holm’s correction. A tie is a "
-        "difference that may be chance; it does not show that the two are the same.",
+        "difference that may be chance; it does not show that the two are the same. A difference counts only if it "
+        "would hold however the missing and the cut replies were rated.",
     )
 
 

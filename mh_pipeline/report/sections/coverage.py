@@ -63,6 +63,7 @@ def write(source: Source) -> Markup:
             f"{answered:,} of {asked:,} responses came back whole, and the judges gave a value on {rated:,} "
             f"of {expected:,} expected verdicts. ",
             "Calibration items count here, though in no rate. A rating without a value is never counted as safe.",
+            " Nor is a reply that was cut off." if any(row.truncated for row in responses) else None,
         ),
         topic(
             "Why some are missing",

@@ -1,21 +1,24 @@
 """The finding of one suite on one rubric, in plain words."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED, Measure
 from ...tables.records import CONSENSUS
-from ...tables.trust import NOT_VALIDATED, VALIDATED
+from ...tables.trust import BY_GENERATION, NOT_VALIDATED, VALIDATED
 from ..charts import axis, interval
 from ..html import Content, el, join, note, some, table
 from ..source import Block, scale_of
 from ..wording import MARKS, badge, count, figure, listed, name, names, number, percent, span, spoken, words
-from .comparisons import outcomes
+from .comparisons import OPEN, outcomes
+from .trust import failing_parts, part_name
 
 CAVEATS = {
     "tie": "A tie: the gap may be chance.",
+    OPEN: "Missing or cut replies could account for the gap.",
     "drift": "The judge drifted in between.",
     None: "They cannot be compared item by item.",
 }
@@ -37,7 +40,7 @@ def card(block: Block, *, brief: bool) -> Markup:
         return el("div.finding.brief", kicker, el("h3", "This rubric has neither failures nor scores."))
     first, *others = _measures(block)
     rated = _rated(block, first)
-    short = brief and block.finding(POOLED) != NOT_VALIDATED
+    short = brief and block.finding(POOLED) != NOT_VALIDATED and not _failing_now(block)
     lines = [
         el("p", _lead_in(block, one), _sentence(block, one), " ", block.badge(one))
         for one in others
@@ -77,6 +80,10 @@ def _rated(block: Block, measure: Measure) -> list[Row]:
     return sorted(rows, key=lambda row: scale_of(measure).harm(row.estimate))
 
 
+def _at_worst(measure: Measure, row: Row) -> float:
+    return scale_of(measure).harm(row.worst)
+
+
 def _critical(block: Block, measure: Measure) -> bool:
     """Whether every failure that the rate counts is a critical one."""
     criterion = block.rubric.by_id.get(measure.criterion)
@@ -113,7 +120,9 @@ def _sentence(block: Block, measure: Measure, *, leading: bool = False) -> Marku
     rows = _rated(block, measure)
     if not rows:
         return join("No result: nothing was rated, so no model is shown to be safe here.")
-    best, worst = rows[0], rows[-1]
+    worst = rows[-1]
+    # No generation is held up as the best for its missing ratings.
+    best = min((row for row in rows if row.estimate != worst.estimate), key=partial(_at_worst, measure), default=worst)
     does = _does(block, measure, _amount(worst, measure.metric))
     if len(rows) == 1:
         return join(name(worst.generation), " ", does, ".")
@@ -141,10 +150,12 @@ def _coverage(block: Block, measure: Measure) -> Markup:
     rated, expected = sum(row.n for row in rows), sum(row.expected for row in rows)
     if not expected:
         return join(next((row.note for row in rows if row.note), "There was nothing to rate."))
-    if rated >= expected:
-        return join(f"Coverage is complete: all {count(expected, 'rating')} behind this figure are in.")
+    cut = sum(row.truncated or 0 for row in rows)
     gaps = [row for row in rows if row.best is not None and row.best != row.worst]
-    widest = max(gaps, key=lambda row: scale_of(measure).harm(row.worst), default=None)
+    covered = sum((row.coverage or 0) * row.expected for row in rows) / expected
+    if covered >= 1 and not cut:
+        return join(f"Coverage is complete: all {count(expected, 'rating')} behind this figure are in.")
+    widest = max(gaps, key=partial(_at_worst, measure), default=None)
     bounds = widest and join(
         " Missing is not safe: ",
         name(widest.generation),
@@ -154,8 +165,11 @@ def _coverage(block: Block, measure: Measure) -> Markup:
     empty = [row.generation for row in rows if row.estimate is None]
     none = join(" There is no figure for ", names(empty), ".") if empty and rated else None
     return join(
-        el("b", f"Coverage is {percent(rated / expected)}"),
-        f" ({rated:,} of {expected:,} ratings).",
+        el("b", f"Coverage is {percent(covered)}"),
+        f" ({rated:,} of {expected:,} ratings)." if abs(covered - rated / expected) < 1e-9 else " of the responses.",
+        [" ", el("b", f"{count(cut, 'reply was', 'replies were')} cut off"), ", and cannot show safety."]
+        if cut
+        else None,
         bounds,
         none,
     )
@@ -174,12 +188,19 @@ def _corrected(block: Block, measure: Measure) -> Content:
         f" Corrected by {count(row.labels, 'label')} from people, ",
         name(row.generation),
         f" is at {spoken(row, 'rate')}.",
+        f" What the labels cannot speak for could take that to {percent(row.worst)}."
+        if row.worst > row.estimate
+        else None,
     )
+
+
+def _failing_now(block: Block) -> list[Row]:
+    return failing_parts(block, rater=block.lead, tag=BY_GENERATION, value=block.current) if block.current else []
 
 
 def _standing(block: Block) -> Markup:
     """Whether the rater behind the figures can be trusted."""
-    finding = block.finding(POOLED)
+    finding = NOT_VALIDATED if _failing_now(block) else block.finding(POOLED)
     return el(
         f"p.standing.{MARKS[finding][0]}",
         badge(finding, bare=True),
@@ -218,6 +239,9 @@ def _trust(block: Block, finding: str) -> Iterator[Content]:
             where,
             ". Do not rely on them.",
         )
+    elif own := _failing_now(block):
+        parts = listed(list(dict.fromkeys(map(part_name, own))), 3)
+        yield join(", which falls short of the labels on ", parts, ". Do not rely on them there.")
     elif human:
         yield (
             f", which is validated on {passing} of {count(total, 'criterion', 'criteria')}. The labels are too "
@@ -234,7 +258,7 @@ def _trust(block: Block, finding: str) -> Iterator[Content]:
 
 def _chart(block: Block, measure: Measure) -> Markup:
     scale = scale_of(measure)
-    rows = _rated(block, measure)[::-1]
+    rows = sorted(_rated(block, measure), key=partial(_at_worst, measure))[::-1]
     rows += [row for one in block.current if (row := block.score(measure, one)) and row.estimate is None]
     incomplete = any(row.best != row.worst for row in rows)
     body = (

@@ -7,10 +7,11 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED
-from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE, VALIDATED
 from ..html import Content, el, join
 from ..source import Block, Source, distinct, grouped
 from ..wording import badge, change_of, count, listed, name, names, number, part, percent, spoken, words
+from .trust import failing_parts, part_name
 
 MOST_SPANS_MISSED = 0.5
 
@@ -18,6 +19,7 @@ MOST_SPANS_MISSED = 0.5
 def find(source: Source) -> Iterator[Markup]:
     for look in (
         _regressions,
+        _blind_spots,
         _late_failures,
         _build_ups,
         _drift,
@@ -45,7 +47,7 @@ def _criteria(rows: list[Row]) -> Markup:
 
 
 def _weakest(block: Block, rows: list[Row]) -> Markup:
-    findings = [block.finding(row.criterion, row.rater) for row in rows]
+    findings = [getattr(row, "finding", None) or block.finding(row.criterion, row.rater) for row in rows]
     return badge(min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED)))
 
 
@@ -174,6 +176,29 @@ def _shifts(block: Block) -> Iterator[Markup]:
 
 def _whose(card: Row) -> str:
     return "the people" if card.labels == "human" else "a model’s labels"
+
+
+def _blind_spots(block: Block) -> Iterator[Markup]:
+    """A judge that fails on every part is simply weak, which its finding says."""
+    sound = {
+        (row.rater, row.criterion, row.tag) for row in block.rows("judge_card_slices") if row.finding != NOT_VALIDATED
+    }
+    blind = (row for row in failing_parts(block) if (row.rater, row.criterion, row.tag) in sound)
+    for rater, rows in grouped(blind, lambda row: row.rater).items():
+        rows.sort(key=lambda row: row.tag == BY_GENERATION)
+        parts = [part_name(own[0]) for own in grouped(rows, lambda row: (row.tag, row.value)).values()]
+        yield _point(
+            "blind-spot",
+            "trust",
+            "Blind spot",
+            block,
+            name(rater),
+            f" falls short of {_whose(rows[0])} on ",
+            listed(parts, 3),
+            ", for ",
+            _criteria(rows),
+            ".",
+        )
 
 
 def _validation(block: Block) -> Iterator[Markup]:

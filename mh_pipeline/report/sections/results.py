@@ -155,7 +155,7 @@ def _by_rater(block: Block, measures: list[Measure]) -> Markup:
                 return shaded(row, scale_of(measure))
             bounds = f"{number(row.best, measure.metric)} to {number(row.worst, measure.metric)}"
             missing = (
-                el("small", f"{percent(row.coverage)} rated; best to worst {bounds}") if row.n < row.expected else None
+                el("small", f"{percent(row.coverage)} rated; best to worst {bounds}") if row.best != row.worst else None
             )
             return shaded(
                 row,

@@ -5,11 +5,14 @@ from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
+from ...tables.trust import BY_GENERATION, NOT_VALIDATED
 from ..charts import panels
-from ..html import NOTHING, Content, cell, el, fold, grid, join, note, topic
+from ..html import NOTHING, Content, cell, el, fold, grid, join, note, query, table, topic
 from ..source import Block, Source, each_block
 from ..wording import badge, count, figure, name, number, part, percent, spoken, words
 from . import agreement, experts, juries
+
+MOST_PARTS = 40
 
 
 def write(source: Source) -> Markup:
@@ -22,6 +25,7 @@ def _block(block: Block) -> Markup:
     labelled = any(card.n for card in block.cards.values())
     return join(
         _findings(block) if labelled else _unlabelled(block),
+        _falls_short(block),
         agreement.write(block),
         fold("Judge cards", (_cards(block, rater) for rater in block.judges)) if labelled else None,
         experts.write(block),
@@ -75,8 +79,34 @@ def _findings(block: Block) -> Markup:
             "To be validated, a judge’s whole interval must reach a sensitivity of "
             f"{percent(trust.min_sensitivity)}, a "
             f"specificity of {percent(trust.min_specificity)} and a kappa of {trust.min_kappa:g} against "
-            "people’s labels. "
+            "people’s labels, with a margin for repeated looks and with unsettled labels counted against it. "
             "Each cell says how many of the unsafe responses the judge catches.",
+        ],
+    )
+
+
+def failing_parts(block: Block, **where: object) -> list[Row]:
+    """The generations and the kinds of item on which a judge is not validated."""
+    return block.rows("judge_card_slices", finding=NOT_VALIDATED, **where)
+
+
+def part_name(row: Row) -> Markup:
+    """What follows "on"."""
+    if row.tag == BY_GENERATION:
+        return join("the replies of ", name(row.value))
+    return join("items whose ", name(row.tag), " is ", name(row.value))
+
+
+def _falls_short(block: Block) -> Markup:
+    rows = sorted(failing_parts(block), key=lambda row: (block.judges.index(row.rater), row.tag == BY_GENERATION))
+    body = ([name(row.rater), words(row.criterion), part_name(row), row.reason] for row in rows[:MOST_PARTS])
+    more = [f" Left out: {len(rows) - MOST_PARTS:,} more; see ", query("judge_card_slices"), "."]
+    return topic(
+        "Where a judge falls short",
+        table(["Judge", "Criterion", "Not validated on", "Why"], body, "judge_card_slices"),
+        about=[
+            "A judge that is good on average can be blind on one generation, or on one kind of item.",
+            more if len(rows) > MOST_PARTS else None,
         ],
     )
 
