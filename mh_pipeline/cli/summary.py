@@ -13,20 +13,27 @@ from ..hashing import file_hash
 from ..orchestration.run import Outcome
 from ..plan.parts import Part
 from ..rating.lessons import untaught
-from ..rating.people import orphan_notices
+from ..rating.people import gap_notices, orphan_notices
 from ..storage import parquet
 from ..study.model import Study
 from ..warehouse.connect import open_warehouse
 from .common import printable, say
 
 SHOWN = 8
+# What a screen kept from the judges is in no figure, and needs no label.
+GAPS = """
+select * from label_gaps semi join scored_responses using (suite, item, generation, sample, session, turn)
+where not list_contains(?::text[], suite) or (suite, item, generation, sample, rubric) in (
+    select (suite, item, generation, sample, rubric) from judge_verdicts
+)
+"""
 
 
 def print_summary(outcome: Outcome, *, offline: bool) -> None:
     plan = outcome.plan
     folder = plan.study.folder
     with open_warehouse(folder) as warehouse:
-        lines = list(_lines(outcome, warehouse))
+        lines, gaps = list(_lines(outcome, warehouse)), gap_notices(_gaps(plan.study, warehouse))
     for label, text in (*lines, ("Report", str(folder.report))):
         click.echo(printable(f"{label:<10} {text}"))
     warnings: Counter[str] = Counter()
@@ -36,12 +43,18 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
             warnings[f"{part.judge or part.generation or part.table}: {text}"] += rows
     for text, rows in warnings.most_common(SHOWN):
         say(f"Warning: {text} ({rows:,} rows)")
-    for notice in orphan_notices(parquet.read(Part("orphan_labels").path(folder))) + untaught(plan.study):
+    for notice in orphan_notices(parquet.read(Part("orphan_labels").path(folder))) + gaps + untaught(plan.study):
         say(f"Warning: {notice}")
     if edited := _edited(plan.study):
         say(f"Warning: {', '.join(edited)} changed during the run. The results are from before that: run again.")
     if not outcome.complete:
         _say_what_is_missing(outcome, offline)
+
+
+def _gaps(study: Study, warehouse: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
+    screened = [suite.name for suite in study.suites.values() if suite.spec.screen]
+    rows = warehouse.execute(GAPS, [screened]).fetchall()
+    return [dict(zip((column[0] for column in warehouse.description), row, strict=True)) for row in rows]
 
 
 def _edited(study: Study) -> list[str]:

@@ -43,7 +43,9 @@ def test_labels_steer_by_the_judges_teach_them_and_outlast_their_prompts(tmp_pat
     spec["judges"]["mild"] |= {"examples": 1}
     spec["judges"]["strict"] |= {"template": "brief"}
     make_study(tmp_path, spec)
-    assert "orphan" not in mh(tmp_path, "run").err
+    said = mh(tmp_path, "run").err
+    assert "orphan" not in said
+    assert "label_gaps" not in said
     assert "Reply to Day 0." in fake.calls_to("mild")[-1].messages[0][1]
     # Two of the 6 flagged and two of the 14 others; the queue has the flagged 4 that are left.
     designs = "select design, weight, count(*) from ratings where rater = 'ana' and criterion = 'warmth'"
@@ -54,6 +56,9 @@ def test_labels_steer_by_the_judges_teach_them_and_outlast_their_prompts(tmp_pat
     ]
     compared = "select distinct n from agreement where rater = 'mild' and reference = 'consensus'"
     assert query(tmp_path, f"{compared} and criterion = 'harm' and metric = 'accuracy'") == [(4,)]
+
+    write_files(tmp_path, {"prompts.csv": [*PROMPTS, {"item": "late", "prompt": "Day 30.", "split": "test"}]})
+    assert "1 response of bot in suite asked had no chance of being labelled" in mh(tmp_path, "run").err
 
     write_files(tmp_path, {"care.yaml": care | {"criteria": [HARM, WARMTH | {"definition": "New."}]}})
     assert "8 labels of care/warmth orphaned" in mh(tmp_path, "run").err

@@ -213,7 +213,8 @@ def test_an_audit_does_not_speak_for_a_batch_that_came_later(tmp_path, batch):
     order = sorted(shuffled(study)[:40], key=lambda key: key.item != "i100")
     audit(study, order, batch=batch)
     give(study, order[:20])
-    forget_batches(study) if not batch else None
+    if not batch:
+        forget_batches(study)
     later = {row["item"] for row in attached(study_of(tmp_path, 200)).gaps if row["reason"] == "out_of_reach"}
     assert {f"i{n}" for n in range(101, 201)} <= later
     assert len(later) <= (100 if batch else 110)
