@@ -6,6 +6,7 @@ from ..errors import InputError
 from ..gate.audit import items_in_suite, size_needed
 from ..gate.checks import checks_of
 from ..gate.results import Result, blank, counted
+from ..rating.frames import new_batches
 from ..storage.labels import locked
 from ..study.model import Study
 from ..tables.key import Key
@@ -38,7 +39,8 @@ def advance_audits(study: Study, size: int | None) -> AuditProgress:
         with locked(study.folder):
             desk.refresh()
             draws = list(desk.audits.draws(desk.audit_labels, size))
-            desk.add(draws)
+            batches = new_batches(desk.stored, current, (key for draw in draws for key, _ in draw.responses))
+            desk.add([*batches, *draws])
         desk.refresh(anew=True)
     results = desk.audits.results(desk.audit_labels)
     awaiting = list(dict.fromkeys(key for key, _ in desk.audits.awaiting(desk.audit_labels)))
