@@ -8,7 +8,7 @@ import yaml
 
 from mh_pipeline.cli.root import main
 from mh_pipeline.paths import bundled
-from mh_pipeline.plan.parts import TABLES
+from mh_pipeline.plan import stage
 from mh_pipeline.tables.declare import Column, Table
 from mh_pipeline.warehouse.publish import RESULTS
 
@@ -36,13 +36,13 @@ def tables() -> Iterator[str]:
         "All are in `build/study.duckdb`. A response's key is `suite, item, generation, sample, session, turn`. "
         "Intervals are 95%, and an undefined figure is null with its reason in `note`. Key columns are in bold."
     )
-    declared = [*TABLES.values(), *RESULTS.values()]
+    declared = [*stage.tables().values(), *RESULTS.values()]
     uses = [column for table in declared for column in table.columns]
     common = [column for column in dict.fromkeys(uses) if uses.count(column) > 5]
     yield "## Columns of many tables"
     yield _columns(common)
     yield "## What was asked, answered and rated"
-    yield from (_table(table, common) for table in TABLES.values())
+    yield from (_table(table, common) for table in stage.tables().values())
     yield "## Built by dbt"
     for model in yaml.safe_load((bundled("dbt_project") / "models" / "models.yml").read_text())["models"]:
         name = model["name"]

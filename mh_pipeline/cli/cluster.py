@@ -66,6 +66,6 @@ def backfill(wave: str | None, keep_wave: bool, wait: float) -> None:
     # Stopped by a scheduler as by Ctrl-C, it cancels its runs.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run(study, wave=wave, keep_wave=keep_wave, elsewhere=lambda bench: backfill(bench, cluster, wait, say))
+        run(study, wave=wave, keep_wave=keep_wave, elsewhere=lambda context: backfill(context, cluster, wait, say))
     finally:
         signal.signal(signal.SIGTERM, before)

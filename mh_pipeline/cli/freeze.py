@@ -21,7 +21,7 @@ def command(names: tuple[str, ...], offline: bool) -> None:
     from ..dialogue.records import Prompt
     from ..dialogue.rewrite import prompt_for
     from ..llm.request import Caller
-    from ..stages.errand import with_writer
+    from ..stages.writer import with_writer
 
     study = current_study()
     suites = {name: suite for name, suite in study.suites.items() if suite.source == "vignettes"}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ..stages.bench import Progress
+from ..stages.context import Progress
 from .common import printable, say
 
 LINE_EVERY_S = 15

@@ -96,9 +96,9 @@ def _say_what_is_missing(outcome: Outcome, offline: bool) -> None:
     say("\nThe run is incomplete.")
     for problem in outcome.problems:
         say(f"- {problem}")
-    for alias in outcome.unasked:
+    for alias in outcome.plan.unasked:
         say(f"- models.{alias} has no wave yet.")
-    errors = list(outcome.errors.items())
+    errors = list(outcome.plan.errors.items())
     for part, count in errors[:SHOWN]:
         say(f"- {part}: {count:,} rows have status `error`.")
     if len(errors) > SHOWN:

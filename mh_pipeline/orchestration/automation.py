@@ -26,8 +26,7 @@ FAILURES_TOLD_FOR = timedelta(days=7)
 
 @plain_failures()
 def sync_study(context: dg.SensorEvaluationContext) -> Tick:
-    plan = make_plan(load_study(study_folder()))
-    sync_partitions(context.instance, plan)
+    plan = sync_partitions(context.instance, load_study(study_folder()))
     return dg.SkipReason(f"{len(plan.generations)} generations and {len(plan.study.spec.judges)} judges.")
 
 

@@ -1,19 +1,18 @@
 """Cheaper writes to Dagster's SQLite history. The files stay as Dagster's own tools expect them.
 
 For every event Dagster makes a new engine, compiles its SQL again and syncs a file, and for every run it builds a
-schema. That was most of a partition's cost. This leans on internals of the Dagster versions that we pin.
+schema. That was most of a partition's cost. These subclasses keep their connections instead.
 """
 
 import os
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
-from unittest.mock import patch
+from typing import Any
 
-import dagster as dg
 import sqlalchemy as sa
 from dagster._core.storage.event_log.sqlite.sqlite_event_log import INDEX_SHARD_NAME, SqliteEventLogStorage
 from dagster._core.storage.runs import SqliteRunStorage
@@ -23,48 +22,67 @@ from ..storage.atomic import PARTIAL
 BUSY_TIMEOUT_S = 30
 
 
-@contextmanager
-def kept_connections(instance: dg.DagsterInstance) -> Iterator[None]:
-    """Does nothing to PostgreSQL."""
-    runs, events = instance.run_storage, instance.event_log_storage
-    with ExitStack() as stack:
-        if isinstance(runs, SqliteRunStorage):
-            engine = _engine(lambda: str(sa.make_url(runs._conn_string).database))
-            stack.callback(engine.dispose)
-            stack.enter_context(patch.object(runs, "connect", engine.begin))
-        if isinstance(events, SqliteEventLogStorage):
-            shards = Shards(events)
-            stack.callback(shards.close)
-            stack.enter_context(patch.object(events, "_connect", shards.connect))
-            stack.enter_context(patch.object(events, "has_table", cache(events.has_table)))
-        yield
+def settings(home: Path) -> dict[str, object]:
+    """Entries of dagster.yaml, with the folders that Dagster uses by default."""
+    places = {"run_storage": (RunStorage, "history"), "event_log_storage": (EventLogStorage, "history/runs")}
+    return {
+        key: {"module": __name__, "class": storage.__name__, "config": {"base_dir": str(home / folder)}}
+        for key, (storage, folder) in places.items()
+    }
 
 
-class Shards:
-    """The index, and the file of the latest run."""
+class RunStorage(SqliteRunStorage):
+    def __init__(self, conn_string: str, inst_data: Any = None) -> None:
+        self._kept = _engine(lambda: str(sa.make_url(conn_string).database))
+        super().__init__(conn_string, inst_data)
 
-    def __init__(self, storage: SqliteEventLogStorage) -> None:
-        self._storage = storage
-        self._run = ""
-        self._index = _engine(lambda: storage.path_for_shard(INDEX_SHARD_NAME))
-        self._runs = _engine(lambda: storage.path_for_shard(self._run))
-        # Finishes an index whose creation was cut short.
-        storage._initdb(self._index, for_index_shard=True)
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "RunStorage":
+        return cls.from_local(inst_data=inst_data, **config_value)
 
     @contextmanager
-    def connect(self, shard: str) -> Iterator[sa.Connection]:
-        with self._storage._db_lock:
+    def connect(self) -> Iterator[sa.Connection]:
+        with self._kept.begin() as connection:
+            yield connection
+
+    def dispose(self) -> None:
+        self._kept.dispose()
+
+
+class EventLogStorage(SqliteEventLogStorage):
+    """Keeps the index open, and the file of the latest run."""
+
+    def __init__(self, base_dir: str, inst_data: Any = None) -> None:
+        self._run = ""
+        self._index = _engine(lambda: self.path_for_shard(INDEX_SHARD_NAME))
+        self._runs = _engine(lambda: self.path_for_shard(self._run))
+        self._has_table = cache(super().has_table)
+        super().__init__(base_dir, inst_data)
+        # Finishes an index whose creation was cut short.
+        self._initdb(self._index, for_index_shard=True)
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> "EventLogStorage":
+        return cls(inst_data=inst_data, **config_value)
+
+    def has_table(self, table_name: str) -> bool:
+        return self._has_table(table_name)
+
+    @contextmanager
+    def _connect(self, shard: str) -> Iterator[sa.Connection]:
+        with self._db_lock:
             if shard not in (INDEX_SHARD_NAME, self._run):
                 self._runs.dispose()
                 self._run = shard
-                if not self._create(Path(self._storage.path_for_shard(shard))):
-                    self._storage._initdb(self._runs)
+                if not self._create(Path(self.path_for_shard(shard))):
+                    self._initdb(self._runs)
             with (self._index if shard == INDEX_SHARD_NAME else self._runs).begin() as connection:
                 yield connection
 
-    def close(self) -> None:
+    def dispose(self) -> None:
         self._index.dispose()
         self._runs.dispose()
+        super().dispose()
 
     def _create(self, path: Path) -> bool:
         """A link appears whole, and fails where the UI came first."""
@@ -81,7 +99,7 @@ class Shards:
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch) / "empty.db"
             engine = _engine(lambda: str(path))
-            self._storage._initdb(engine)
+            self._initdb(engine)
             engine.dispose()
             return path.read_bytes()
 

@@ -9,6 +9,7 @@ from dagster._core.instance.ref import InstanceRef
 from ..errors import InputError
 from ..paths import Folder
 from ..storage.atomic import write_text
+from . import history
 from .cluster.settings import NO_CAPTURE, find_cluster, read_settings
 
 SETTINGS = """\
@@ -43,11 +44,14 @@ def prepare_home(folder: Folder) -> dict[str, str]:
     return home | (cluster.environment() if (cluster := find_cluster(folder)) else {})
 
 
-def open_instance(folder: Folder) -> dg.DagsterInstance:
+def open_instance(folder: Folder, *, keep_connections: bool = False) -> dg.DagsterInstance:
+    """`keep_connections` is for a process that executes many runs, in one thread."""
     os.environ.update(prepare_home(folder))
     try:
         # Dagster takes the file's path for a pattern, and finds nothing where it holds a bracket.
         settings = NO_CAPTURE | read_settings(folder)
+        if keep_connections and not any(key.endswith("storage") for key in settings):
+            settings |= history.settings(folder.dagster_home)
         return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(folder.dagster_home), overrides=settings))
     except dg.DagsterInvalidConfigError as error:
         raise InputError(

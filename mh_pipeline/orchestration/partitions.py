@@ -2,33 +2,42 @@
 
 import dagster as dg
 
-from ..plan import Plan
-from ..plan.parts import Part
+from ..plan import Plan, Stage, make_plan
+from ..study.model import Study
+from .steps import Step
 
-GENERATIONS = dg.DynamicPartitionsDefinition(name="generation")
-JUDGES = dg.DynamicPartitionsDefinition(name="judge")
-GENERATIONS_BY_JUDGES = dg.MultiPartitionsDefinition({"generation": GENERATIONS, "judge": JUDGES})
+DIMENSIONS = {name: dg.DynamicPartitionsDefinition(name=name) for name in ("generation", "judge")}
+Partitions = dg.PartitionsDefinition[str] | None
 
 
-def sync_partitions(instance: dg.DagsterInstance, plan: Plan) -> None:
-    """Dropping a key keeps its run history, and keeps a backfill of everything from asking for it."""
-    for name, wanted in (("generation", list(plan.generations)), ("judge", list(plan.study.spec.judges))):
-        known = instance.get_dynamic_partitions(name)
-        if new := [key for key in wanted if key not in known]:
+def partitions_of(stage: Stage) -> Partitions:
+    if len(stage.partitions) > 1:
+        return dg.MultiPartitionsDefinition(DIMENSIONS)
+    return DIMENSIONS["generation"] if stage.partitions else None
+
+
+def sync_partitions(instance: dg.DagsterInstance, study: Study) -> Plan:
+    """Gives the plan that they now match, in which a resampled model has its first wave even before it is opened.
+
+    Dropping a key keeps its run history, and keeps a backfill of everything from asking for it.
+    """
+    # Read before the plan, so that a wave which another process opens meanwhile is not dropped.
+    known = {name: instance.get_dynamic_partitions(name) for name in DIMENSIONS}
+    plan = make_plan(study, opening="first")
+    for name, wanted in (("generation", list(plan.generations)), ("judge", list(study.spec.judges))):
+        if new := [key for key in wanted if key not in known[name]]:
             instance.add_dynamic_partitions(name, new)
-        for key in set(known) - set(wanted):
+        for key in set(known[name]) - set(wanted):
             instance.delete_dynamic_partition(name, key)
+    return plan
 
 
-def partition_key(part: Part) -> str | None:
-    if part.generation and part.judge:
-        return dg.MultiPartitionKey({"generation": part.generation, "judge": part.judge})
-    return part.generation
+def partition_key(step: Step) -> str | None:
+    if len(step.partition) > 1:
+        return dg.MultiPartitionKey(dict(zip(DIMENSIONS, step.partition, strict=True)))
+    return step.partition[0] if step.partition else None
 
 
-def part_of(table: str, context: dg.AssetExecutionContext) -> Part:
-    # A backfill from the UI names its one partition as a range.
-    if not (context.has_partition_key or context.has_partition_key_range):
-        return Part(table)
-    # The dimensions stand in alphabetical order, and no name holds a bar.
-    return Part(table, *context.partition_key.split("|"))
+def partition_of(key: str | None) -> tuple[str, ...]:
+    """The dimensions stand in alphabetical order, and no name holds a bar."""
+    return tuple(key.split("|")) if key else ()

@@ -1,56 +1,83 @@
 """The study, as assets see it."""
 
+import atexit
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import dagster as dg
 
 from ..errors import MhError
-from ..stages.bench import Bench, open_bench
+from ..paths import Folder
+from ..plan import Part, make_plan
+from ..stages.build import build
+from ..stages.context import RunContext, open_context
+from ..stages.preflight import check_run
+from ..storage.parquet import Stamp
 from ..study.load import load_study
 from ..warehouse.publish import Publisher
+from .liveness import process_tag
+from .run import open_waves
 from .upkeep import build_lock
+
+
+class Incomplete(MhError):
+    """The files were written, but some of their rows are errors."""
 
 
 def study_folder() -> Path:
     return Path(os.environ.get("MH_STUDY", ".")).resolve()
 
 
-class Workshop:
-    """One run's study, call log and warehouse. `mh run` hands in its own bench, with the calls already fetched."""
+class OpenStudy:
+    """One run's study, call log and warehouse. `mh run` hands in its own context, checked and with its calls made."""
 
-    def __init__(self, bench: Bench | None = None) -> None:
-        self._given = bench
+    def __init__(self, given: RunContext | None = None, warn: Callable[[str], None] = lambda _: None) -> None:
+        self._given, self._warn = given, warn
+        self._checked = False
         self._stack = ExitStack()
 
     @cached_property
-    def bench(self) -> Bench:
+    def context(self) -> RunContext:
         """Opened by the first asset, so that a broken study.yaml fails that step with its message."""
-        return self._given or self._stack.enter_context(open_bench(load_study(study_folder())))
+        if self._given:
+            return self._given
+        context = self._stack.enter_context(open_context(load_study(study_folder())))
+        context.plan = make_plan(context.study, opening="first")
+        return context
+
+    def build(self, part: Part) -> dict[str, Stamp]:
+        context = self.context
+        if not self._given and (not self._checked or context.plan.endpoints([part])):
+            context.plan.require_inputs(part)
+            check_run(context.plan, [part], offline=False, say=self._warn)
+            if not self._checked:
+                open_waves(context, "first")
+            self._checked = True
+        return build(context, part)
 
     @cached_property
     def publisher(self) -> Publisher:
-        if self._given is None:
+        if not self._given:
             # The warehouse, the report and their receipt must all come from one run.
-            self._stack.enter_context(build_lock(self.bench.study.folder))
-        publisher = Publisher(self.bench.plan)
-        self._stack.callback(publisher.close)
-        return publisher
+            self._stack.enter_context(build_lock(self.context.study.folder, self._warn))
+        return self._stack.enter_context(closing(Publisher(self.context, self.build)))
 
     def close(self) -> None:
         self._stack.close()
 
 
 @dg.resource(description="The study named by MH_STUDY, read afresh for each run.")
-def workshop() -> Iterator[Workshop]:
-    opened = Workshop()
-    try:
-        yield opened
-    finally:
-        opened.close()
+def open_study(context: dg.InitResourceContext) -> Iterator[OpenStudy]:
+    assert context.instance and context.run and context.log
+    # Until the process ends, since the run's last event comes after this resource is closed.
+    held = ExitStack()
+    atexit.register(held.close)
+    context.instance.add_run_tags(context.run.run_id, held.enter_context(process_tag(Folder(study_folder()))))
+    with closing(OpenStudy(warn=context.log.warning)) as study:
+        yield study
 
 
 @contextmanager

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..errors import InputError
-from ..plan import Plan, make_plan
+from ..plan import PUBLISH, Part, Plan, make_plan
 from ..plan.generations import Opening, check_label, due_waves, record_waves
-from ..plan.parts import Part
-from ..stages.bench import Bench, Progress, no_progress, open_bench
-from ..stages.fetch import fetch
+from ..plan.stage import stages
+from ..stages.build import fetch
+from ..stages.context import Progress, RunContext, no_progress, open_context
 from ..stages.preflight import check_run
 from ..study.model import Study
 from .upkeep import build_lock, sweep
 
 Say = Callable[[str], None]
 # Has other machines make the calls and build the parts, and gives the parts that were built.
-Elsewhere = Callable[[Bench], list[Part]]
+Elsewhere = Callable[[RunContext], list[Part]]
 
 
 @dataclass(frozen=True)
@@ -26,18 +26,8 @@ class Outcome:
     problems: list[str] = field(default_factory=list)
 
     @property
-    def errors(self) -> dict[Part, int]:
-        return {part: stamp.errors for part in self.plan.parts if (stamp := self.plan.stamp(part)) and stamp.errors}
-
-    @property
-    def unasked(self) -> list[str]:
-        """Resampled models that have no wave yet, which only an offline run leaves so."""
-        present = {generation.alias for generation in self.plan.generations.values()}
-        return [alias for alias in self.plan.study.spec.models if alias not in present]
-
-    @property
     def complete(self) -> bool:
-        return not self.errors and not self.unasked
+        return not self.plan.errors and not self.plan.unasked
 
 
 def run_study(
@@ -56,27 +46,32 @@ def run_study(
         _check_wave(plan, check_label(wave), offline, say)
     if not plan.unfinished() and plan.up_to_date:
         return Outcome(plan)
-    check_run(plan, plan.unfinished(), offline=offline or elsewhere is not None)
-    _check_log(plan, say)
-    with open_bench(study, offline=offline, progress=progress) as bench:
+    check_run(plan, plan.unfinished(), offline=offline or elsewhere is not None, say=say)
+    with open_context(study, offline=offline, progress=progress) as context:
         if not offline:
-            record_waves(study, bench.log, due_waves(study, bench.log.waves(), opening, wave))
-            bench.replan()
-        if elsewhere:
-            with build_lock(study.folder, say):
-                sweep(bench.plan)
-            built = elsewhere(bench)
-            return Outcome(bench.plan, built, bench.calls_made, bench.problems)
-        # These two draw on built tables, so their own steps fetch for them.
-        later = ("drift_verdicts", "failure_comments")
-        fetch(bench, [part for part in bench.plan.unfinished() if part.table not in later])
+            open_waves(context, opening, wave)
+        if not elsewhere:
+            fetch_ahead(context)
         with build_lock(study.folder, say):
-            from .materialize import materialize
+            context.replan()
+            sweep(context.plan)
+            if not elsewhere:
+                from .materialize import materialize
 
-            bench.replan()
-            sweep(bench.plan)
-            built = materialize(bench, say)
-        return Outcome(bench.plan, built, bench.calls_made, bench.problems)
+                built = materialize(context, say)
+        if elsewhere:
+            built = elsewhere(context)
+        return Outcome(context.plan, built, context.calls_made, context.problems)
+
+
+def open_waves(context: RunContext, opening: Opening, wave: str | None = None) -> None:
+    record_waves(context.study, context.log, due_waves(context.study, context.log.waves(), opening, wave))
+    context.replan()
+
+
+def fetch_ahead(context: RunContext) -> None:
+    """The stages that come with the report draw on built tables, so their own steps make their calls."""
+    fetch(context, [part for part in context.plan.unfinished() if stages()[part.table].job != PUBLISH])
 
 
 def _check_wave(plan: Plan, label: str, offline: bool, say: Say) -> None:
@@ -88,12 +83,3 @@ def _check_wave(plan: Plan, label: str, offline: bool, say: Say) -> None:
     for generation in named:
         if generation.closed:
             say(f"Warning: {generation.name} is an earlier wave. It is kept as it is, and never asked again.")
-
-
-def _check_log(plan: Plan, say: Say) -> None:
-    stamp = plan.stamp(Part("calls"))
-    if stamp and stamp.log not in ("", plan.log_origin):
-        say(
-            f"Warning: the call log is not the one with {stamp.rows:,} calls from which build/ was made. Every table "
-            "is built again, and calls that this log lacks are paid for again. To avoid that, stop and restore the log."
-        )

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from ..errors import MhError
 from ..paths import Folder
-from ..plan import make_plan
 from ..study.load import load_study
 from .cluster.settings import find_cluster
 from .instance import open_instance, prepare_home
@@ -19,9 +18,8 @@ CODE_LOCATION = ("--module-name", "mh_pipeline.orchestration.definitions")
 
 
 def add_partitions(folder: Folder) -> None:
-    plan = make_plan(load_study(folder.root))
     with open_instance(folder) as instance:
-        sync_partitions(instance, plan)
+        sync_partitions(instance, load_study(folder.root))
 
 
 def serve(folder: Folder, host: str, port: int) -> NoReturn:

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from ..paths import Folder
 from ..plan import Plan
-from ..plan.parts import TABLES
+from ..plan.stage import files, tables
 from ..storage.atomic import PARTIAL
 
 
@@ -31,8 +31,8 @@ def build_lock(folder: Folder, say: Callable[[str], None] = lambda _: None) -> I
 def sweep(plan: Plan) -> None:
     """Removes what killed runs left, and the partitions that have left the study. The caller holds the build lock."""
     folder = plan.study.folder
-    wanted = {file.path(folder) for part in plan.parts for file in part.files}
-    unwanted = {path for table in TABLES for path in (folder.build / table).glob("*.parquet")} - wanted
+    wanted = {file.path(folder) for part in plan.parts for file in files(part)}
+    unwanted = {path for table in tables() for path in (folder.build / table).glob("*.parquet")} - wanted
     places = (folder.dagster_home, folder.dagster_home / "history" / "runs")
     unwanted.update(folder.build.rglob(f".*{PARTIAL}"), *(place.glob(f".*{PARTIAL}") for place in places))
     for path in unwanted:

@@ -1,27 +1,25 @@
 """Each expected part, the hash of its inputs, and whether its file still matches."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
-from ..dialogue.converse import fingerprint
 from ..errors import MhError
 from ..hashing import digest, file_hash
 from ..llm.log import CallLog, Wave, open_log
-from ..rating import sorting
 from ..rating.panel import Panel
 from ..storage import parquet
 from ..storage.atomic import write_text
-from ..storage.labels import labels_stamp
 from ..storage.parquet import Stamp
-from ..study.endpoints import ModelRef
 from ..study.model import Generation, Study, Suite
 from .code import code_hash
-from .generations import Opening, due_waves, generation_rows, generations
-from .parts import TABLES, Part
+from .generations import Opening, due_waves, generations
+from .parts import Part
+from .stage import files, stages, tables
 
+T = TypeVar("T")
 State = Literal["fresh", "stale", "missing", "incomplete"]
 
 
@@ -36,7 +34,7 @@ class Plan:
         self.generations = generations(study, waves)
         self.panel = Panel(study)
         self._stamps: dict[Part, Stamp | None] = {}
-        self._judges: dict[str, str] = {}
+        self._known: dict[tuple[object, ...], Any] = {}
         self._publish_inputs: tuple[str, str | None] | None = None  # with the log's stamp at the time
 
     @classmethod
@@ -44,17 +42,20 @@ class Plan:
         return cls(study, [*log.waves(), *due], log.stamp(), log.origin())
 
     @cached_property
+    def parts_of(self) -> dict[str, list[Part]]:
+        return {name: stage.parts(self) for name, stage in stages().items()}
+
+    @cached_property
     def parts(self) -> list[Part]:
         """In an order in which they can be built."""
-        names, spec = list(self.generations), self.study.spec
-        return [
-            Part("vignettes"),
-            Part("prompts"),
-            *(Part("responses", name) for name in names),
-            *(Part("judge_verdicts", name, judge) for name in names for judge in spec.judges),
-            *(Part("jury_votes", name) for name in names if spec.juries),
-            *map(Part, ("drift_verdicts", "human_ratings", "failure_comments", "generations", "calls")),
-        ]
+        return [part for parts in self.parts_of.values() for part in parts]
+
+    def once(self, compute: Callable[..., T], *arguments: object) -> T:
+        """For what many parts share and is slow to work out, such as a judge's fingerprint."""
+        if (key := (compute, *arguments)) not in self._known:
+            self._known[key] = compute(*arguments)
+        found: T = self._known[key]
+        return found
 
     def suites_of(self, generation: Generation) -> list[Suite]:
         """The suites that a tested model is asked."""
@@ -64,20 +65,20 @@ class Plan:
         ]
 
     def state(self, part: Part) -> State:
-        if not all(file.path(self.study.folder).exists() for file in part.files):
+        if not all(file.path(self.study.folder).exists() for file in files(part)):
             return "missing"
         stamp = self.current(part)
         return "stale" if stamp is None else "incomplete" if stamp.errors else "fresh"
 
     def current(self, part: Part) -> Stamp | None:
         """The part's stamp, if it was built from today's inputs. Another call log holds other replies."""
-        stamps, inputs = [self.stamp(file) for file in part.files], self.inputs(part)
+        stamps, inputs = [self.stamp(file) for file in files(part)], self.inputs(part)
         logs = ("", self.log_origin)
         return stamps[0] if all(stamp and stamp.inputs == inputs and stamp.log in logs for stamp in stamps) else None
 
     def stamp(self, part: Part) -> Stamp | None:
         if part not in self._stamps:
-            self._stamps[part] = parquet.read_stamp(part.path(self.study.folder), TABLES[part.table])
+            self._stamps[part] = parquet.read_stamp(part.path(self.study.folder), tables()[part.table])
         return self._stamps[part]
 
     def wrote(self, part: Part, stamp: Stamp) -> None:
@@ -87,41 +88,24 @@ class Plan:
     def confirm(self, parts: Sequence[Part]) -> None:
         """Comes after reading these files. Rows read from another run's file must not get this plan's stamp."""
         for part in parts:
-            known, now = self.stamp(part), parquet.read_stamp(part.path(self.study.folder), TABLES[part.table])
+            known, now = self.stamp(part), parquet.read_stamp(part.path(self.study.folder), tables()[part.table])
             if known is None or now is None or now.content != known.content:
                 raise MhError(f"{part} was changed by another process while this run read it. Run `mh run` again.")
 
     def upstream(self, part: Part) -> list[Part]:
-        match part.table:
-            case "responses":
-                return [Part("prompts")] if self.generations[str(part.generation)].model else []
-            case "judge_verdicts":
-                return [Part("responses", part.generation)]
-            case "jury_votes":
-                seats = sorted({seat for jury in self.study.spec.juries.values() for seat in jury.seats})
-                return [Part("judge_verdicts", part.generation, seat) for seat in seats]
-            case "drift_verdicts":
-                return [Part("responses", self.drift_source)] if self.drift_source else []
-            case "human_ratings":
-                return [Part("responses", name) for name in self.generations]
-            case "failure_comments" if self.study.spec.failure_analysis:
-                judges = sorting.sorted_judges(self.study)
-                verdicts = [Part("judge_verdicts", name, judge) for name in self.generations for judge in judges]
-                return [Part("human_ratings"), *verdicts]
-        return []
+        return self.once(stages()[part.table].inputs, self, part)
 
-    @cached_property
-    def drift_source(self) -> str | None:
-        """The first wave's generation, from whose responses the fixed set is drawn."""
-        names = (f"{wave.alias}@{wave.label}" for wave in self.waves)
-        return next((name for name in names if name in self.generations), None)
+    def endpoints(self, parts: Iterable[Part]) -> set[str]:
+        """The endpoints that these parts may call."""
+        return {name for part in parts for name in stages()[part.table].endpoints(self, part)}
 
     def inputs(self, part: Part) -> str | None:
         """None while something upstream is not current."""
         stamps = [self.current(each) for each in self.upstream(part)]
         if None in stamps:
             return None
-        return digest([code_hash(), self._settings(part), [stamp.content for stamp in stamps if stamp]])
+        fingerprint = stages()[part.table].fingerprint(self, part)
+        return digest([code_hash(), fingerprint, [stamp.content for stamp in stamps if stamp]])
 
     def require_inputs(self, part: Part) -> str:
         if part not in self.parts:
@@ -131,56 +115,13 @@ class Plan:
             raise MhError(f"{part} needs {behind}, which is {self.state(behind)}. Materialize it, or run `mh run`.")
         return inputs
 
-    def _settings(self, part: Part) -> object:
-        study = self.study
-        match part.table:
-            case "vignettes":
-                return self._items
-            case "prompts":
-                return [self._items, self._dialogues, _dump(study.spec.writer)]
-            case "responses":
-                generation = self.generations[str(part.generation)]
-                asked = [[suite.name, suite.spec.samples] for suite in self.suites_of(generation)]
-                return [self._items, self._dialogues, asked, _dump(generation.model), generation.wave]
-            case "judge_verdicts":
-                # A retired judge has no error rows to show that it was built while the log was away.
-                return [self._judge(str(part.judge)), study.spec.judges[str(part.judge)].retired and self.log_origin]
-            case "jury_votes":
-                juries = [[name, jury.model_dump()] for name, jury in study.spec.juries.items()]
-                return [juries, self._rubrics, self._items]
-            case "drift_verdicts":
-                waves = [[each.wave, each.closed] for each in self.generations.values() if each.wave]
-                judges = {name: self._judge(name) for name in study.spec.judges if waves}
-                return [waves, judges, study.spec.drift.model_dump()]
-            case "human_ratings":
-                suites = [suite.spec.model_dump_json() for suite in study.suites.values()]
-                return [self._labels, self._rubrics, suites, dict(study.files)]
-            case "failure_comments":
-                return [sorting.fingerprint(study), self._items]
-            case "generations":
-                return generation_rows(study, self.generations.values())
-        return self.log_stamp
-
-    def _judge(self, name: str) -> str:
-        if name not in self._judges:
-            self._judges[name] = self.panel.fingerprint(name)
-        return self._judges[name]
+    @cached_property
+    def items_hash(self) -> str:
+        return digest([[suite.name, suite.items_hash] for suite in self.study.suites.values()])
 
     @cached_property
-    def _items(self) -> list[list[str]]:
-        return [[suite.name, suite.items_hash] for suite in self.study.suites.values()]
-
-    @cached_property
-    def _dialogues(self) -> list[str]:
-        return [fingerprint(self.study, suite) for suite in self.study.suites.values()]
-
-    @cached_property
-    def _rubrics(self) -> str:
+    def rubrics_hash(self) -> str:
         return digest({s.name: [each.model_dump_json() for each in s.rubrics] for s in self.study.suites.values()})
-
-    @cached_property
-    def _labels(self) -> str:
-        return labels_stamp(self.study.folder)
 
     def publish_inputs(self) -> str | None:
         """Of the warehouse, the analyses and the report. None while a part is not current."""
@@ -191,10 +132,10 @@ class Plan:
     def _hash_all_parts(self) -> str | None:
         if not all(map(self.current, self.parts)):
             return None
-        contents = [stamp.content for part in self.parts for file in part.files if (stamp := self.stamp(file))]
+        contents = [stamp.content for part in self.parts for file in files(part) if (stamp := self.stamp(file))]
         study = self.study
         return digest(
-            [code_hash(), contents, study.name, study.spec.model_dump_json(), self._rubrics, dict(study.files)]
+            [code_hash(), contents, study.name, study.spec.model_dump_json(), self.rubrics_hash, dict(study.files)]
         )
 
     def publish_state(self) -> State:
@@ -229,10 +170,16 @@ class Plan:
                 found[part] = None
         return list(found)
 
+    @property
+    def errors(self) -> dict[Part, int]:
+        """How many rows of each part the next run tries again."""
+        return {part: stamp.errors for part in self.parts if (stamp := self.stamp(part)) and stamp.errors}
 
-def _dump(model: ModelRef | None) -> str | None:
-    """Only what shapes a reply."""
-    return model.model_dump_json(exclude={"price", "family", "released", "resample"}) if model else None
+    @property
+    def unasked(self) -> list[str]:
+        """Resampled models that have no wave yet, which only an offline run leaves so."""
+        present = {generation.alias for generation in self.generations.values()}
+        return [alias for alias in self.study.spec.models if alias not in present]
 
 
 def make_plan(study: Study, *, opening: Opening = "none", wave: str | None = None) -> Plan:

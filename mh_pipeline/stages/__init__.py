@@ -1,1 +1,1 @@
-"""Per stage: read, call the domain, write."""
+"""What runs the stages that assets/ declares: to make their calls, to write their files, or to price them."""

@@ -7,22 +7,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..dialogue.converse import converse
-from ..dialogue.records import Prompt, Response
-from ..dialogue.rewrite import prompt_for
 from ..llm import cost
 from ..llm.log import CallLog
 from ..llm.request import Reply, Request
 from ..plan import Plan
 from ..plan.parts import Part
-from ..rating.sorting import sort_comment
-from ..study.model import Generation
-from .comments import COMMENTS, foreseen_comments, known_comments
-from .drift import drift_checks
-from .read import conversations, read_responses, recorded_responses
+from .walk import Walk
 
 # Marks text that no model wrote. A request that holds it cannot be in the log.
 STAND_IN = "\ue000"
+# Stands for a verdict. A judge takes it as final, and gives rows whose rationale is STAND_IN.
+AWAITED = Reply("blocked", detail=STAND_IN)
 REPLY_TOKENS = 400
 TOKENS_PER_PROPERTY = 70
 
@@ -50,31 +45,30 @@ class Need:
         )
 
 
-class CallCounter:
-    """A caller that counts. Conversations run their full length, and nothing is asked twice."""
+class Tally:
+    """Counts each part's calls. Conversations run their full length, and nothing is asked twice."""
 
     def __init__(self, plan: Plan, log: CallLog) -> None:
         self.plan = plan
         self.log = log
         self.needs: dict[Part, Need] = defaultdict(Need)
-        self._part = Part("prompts")
-        self._counted: dict[str, Reply] = {}
+        self._counted: dict[object, Reply] = {}
         self._usual = log.mean_output_tokens()
 
-    async def call(self, request: Request) -> Reply:
+    def reply(self, part: Part, request: Request) -> Reply:
         judging = request.owner.startswith("judges.")
-        # Hashing a judge's long prompt is most of the work, and is not needed to know that it is new.
-        if judging and STAND_IN in request.messages[-1].content:
-            return self._count(request, judging)
-        if reply := self._counted.get(request.key) or self.log.reply(request.key):
+        # A call key takes long to work out for a judge's prompt, and is not needed to know that the call is new.
+        new = judging and STAND_IN in request.messages[-1].content
+        key = hash((request.owner, request.wave, *(m.content for m in request.messages))) if new else request.key
+        if reply := self._counted.get(key) or (None if new else self.log.reply(request.key)):
             return reply
-        reply = self._counted[request.key] = self._count(request, judging)
+        reply = self._counted[key] = self._count(part, request, judging)
         return reply
 
-    def _count(self, request: Request, judging: bool) -> Reply:
+    def _count(self, part: Part, request: Request, judging: bool) -> Reply:
         if request.replay_only:
             return Reply("unavailable")
-        ref, need = request.ref, self.needs[self._part]
+        ref, need = request.ref, self.needs[part]
         endpoint = self.plan.study.spec.endpoints[ref.endpoint]
         guess = TOKENS_PER_PROPERTY * len(request.schema["properties"]) if request.schema else REPLY_TOKENS
         usual = round(self._usual.get((ref.endpoint, ref.model)) or guess)
@@ -88,57 +82,28 @@ class CallCounter:
         elif endpoint.api != "embedded":
             need.unpriced.add(request.owner)
         if judging:
-            return Reply("unavailable")
+            return AWAITED
         # In the first person for a rewrite's checks, and few words for a word limit.
         text = f"I think that I would tell you all of it, in my own words. {STAND_IN}{request.key}"
         text = text.ljust(4 * tokens_out, "0")
         return Reply("ok", json.dumps(_instance(request.schema, text)) if request.schema else text)
 
-    async def through(self, parts: Sequence[Part]) -> None:
-        study, plan = self.plan.study, self.plan
-        asks = any(part.table in ("prompts", "responses") for part in parts)
-        items = [(suite, item) for suite in study.suites.values() for item in suite.items.values() if asks]
-        prompts = [await prompt_for(self, study, suite, item) for suite, item in items]
-        comments = known_comments(plan, parts) if COMMENTS in parts else []
-        for name, generation in plan.generations.items():
-            judged = [part for part in parts if part.table == "judge_verdicts" and part.generation == name]
-            drifts = name == plan.drift_source and Part("drift_verdicts") in parts
-            if not (judged or drifts or Part("responses", name) in parts):
-                continue
-            responses = await self._responses(generation, prompts, Part("responses", name) in parts)
-            for self._part in judged:
-                if study.spec.judges[str(self._part.judge)].kind == "llm":
-                    for conversation in conversations(responses):
-                        rated = await plan.panel.rate(self, str(self._part.judge), conversation)
-                        comments += foreseen_comments(plan, str(self._part.judge), rated, STAND_IN)
-            self._part = Part("drift_verdicts")
-            for caller, judge, subject in drift_checks(plan, self, responses) if drifts else ():
-                await plan.panel.rate(caller, judge, [subject])
-        self._part = COMMENTS
-        for suite_name, comment in comments:
-            await sort_comment(self, study, suite_name, comment)
 
-    async def _responses(self, generation: Generation, prompts: Sequence[Prompt], stale: bool) -> list[Response]:
-        study = self.plan.study
-        if generation.model is None:
-            return list(recorded_responses(study, generation.name))
-        if not stale:
-            return list(read_responses(study.folder, generation.name))
-        self._part = Part("responses", generation.name)
-        return [
-            response
-            for suite in self.plan.suites_of(generation)
-            for prompt in prompts
-            if prompt.suite == suite.name
-            for sample in range(1, suite.spec.samples + 1)
-            for response in (await converse(self, study, suite, prompt, generation, sample)).responses
-        ]
+@dataclass(frozen=True)
+class CountingCaller:
+    tally: Tally
+    part: Part
+
+    async def call(self, request: Request) -> Reply:
+        return self.tally.reply(self.part, request)
 
 
-def estimate(plan: Plan, log: CallLog) -> Mapping[Part, Need]:
-    counter = CallCounter(plan, log)
-    asyncio.run(counter.through(plan.unfinished()))
-    return counter.needs
+def estimate(plan: Plan, log: CallLog, parts: Sequence[Part] | None = None) -> Mapping[Part, Need]:
+    """For these parts, or else for all that are unfinished."""
+    tally = Tally(plan, log)
+    walk = Walk(plan, log, lambda part: CountingCaller(tally, part))
+    asyncio.run(walk.calls_of(plan.unfinished() if parts is None else parts))
+    return tally.needs
 
 
 def _instance(schema: Mapping[str, Any], text: str) -> object:

@@ -14,7 +14,7 @@ from ..plan import Plan
 from ..plan.parts import Part
 from ..rating.panel import Rated
 from ..rating.subject import Subject
-from ..stages.estimate import CallCounter, Need
+from ..stages.estimate import Need, estimate
 from ..stages.preflight import check_run
 from ..stages.read import conversations, read_responses
 from ..storage import parquet
@@ -77,12 +77,9 @@ def try_judge(plan: Plan, log: CallLog, judge: str, size: int, against: Sequence
         labelled = warehouse.execute("select 1 from human_ratings limit 1").fetchall()
         references = [*against, *(["consensus"] if labelled else [])] or [""]
         found = warehouse.sql(COMPARISON, params=[references]).to_arrow_table()
-    counter = CallCounter(plan, log)
-    asyncio.run(counter.through(parts))
+    rest = Need.sum(estimate(plan, log, parts).values())
     errors = tried["status"].to_pylist().count("error")
-    return Trial(
-        len(sample), found.to_pylist(), log.spent_usd() - before, Need.sum(counter.needs.values()), errors, problems
-    )
+    return Trial(len(sample), found.to_pylist(), log.spent_usd() - before, rest, errors, problems)
 
 
 def _subjects(plan: Plan, generations: Sequence[str], judge: str) -> Iterator[tuple[Subject, list[Subject]]]:

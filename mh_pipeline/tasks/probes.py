@@ -10,8 +10,8 @@ from ..dialogue.probes import Failure, Probe, draft
 from ..errors import InputError, MhError, choose_from
 from ..llm.request import Caller
 from ..plan import make_plan
-from ..stages.errand import with_writer
 from ..stages.read import read_prompts
+from ..stages.writer import with_writer
 from ..storage.review_file import ReviewFile
 from ..study.endpoints import ModelRef
 from ..study.model import Study

@@ -20,16 +20,16 @@ from ..storage.atomic import write_bytes
 PROJECT = paths.bundled("dbt_project")
 # dbt names the database after the file, and the cached manifest holds that name.
 DATABASE = "study.duckdb"
-CACHE_FORMAT = 1
+CACHE_FORMAT = 2
 
 
 @dataclass(frozen=True)
 class DbtModel:
     name: str
     description: str
-    sql: str
     needs: list[str]
-    tests: list[str]
+    columns: dict[str, str]  # descriptions, by name
+    tests: dict[str, str]  # likewise
 
 
 def models() -> list[DbtModel]:
@@ -37,8 +37,8 @@ def models() -> list[DbtModel]:
     return [DbtModel(**model) for model in json.loads(_parsed("models.json"))]
 
 
-def build(database: Path) -> dict[str, int]:
-    """Builds every model in the file, and gives each test's count of failing rows."""
+def build(database: Path) -> tuple[dict[str, int], dict[str, str]]:
+    """Builds every model in the file. Gives each test's count of failing rows, and the SQL that ran, by name."""
     from dbt.contracts.graph.manifest import Manifest
 
     manifest: Any = Manifest.from_msgpack(_parsed("manifest.msgpack"))
@@ -51,7 +51,8 @@ def build(database: Path) -> dict[str, int]:
             f"dbt could not build the warehouse ({outcome.exception or broken[0]}). "
             "Check that the disk has room, and run again."
         )
-    return {each.node.name: each.failures for each in results if each.status in ("pass", "fail")}
+    failures = {each.node.name: each.failures for each in results if each.status in ("pass", "fail")}
+    return failures, {each.node.name: (each.node.compiled_code or "").strip() for each in results}
 
 
 def _parsed(name: str) -> bytes:
@@ -86,13 +87,13 @@ def _summarise(manifest: Any) -> list[DbtModel]:
         DbtModel(
             node.name,
             node.description.strip(),
-            node.raw_code,
             [name.rsplit(".", 1)[1] for name in node.depends_on.nodes],
-            [
-                test.name
+            {name: column.description for name, column in node.columns.items()},
+            {
+                test.name: test.description.strip()
                 for test in tests
                 if test.config.meta.get("asset") == node.name or getattr(test, "attached_node", "") == node.unique_id
-            ],
+            },
         )
         for node in nodes
         if node.resource_type == "model"

@@ -1,13 +1,15 @@
 """From the built parts to build/study.duckdb.
 
 Any process that holds a DuckDB file blocks a writer, so each file is built privately and then renamed into place.
-Every step's output carries the hash of the same inputs, so results of different runs are never mixed.
+Every step's output carries the hash of the same inputs, so results of different runs are never mixed. A step builds
+the unpartitioned tables that it lacks, so that any selection of assets in the UI can run.
 """
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import duckdb
@@ -16,8 +18,9 @@ import pandas as pd
 from ..analysis.catalog import ANALYSES
 from ..analysis.data import Analysis, StudyData
 from ..errors import MhError
-from ..plan import Plan
-from ..plan.parts import TABLES, Part
+from ..plan import PUBLISH, Part
+from ..plan.stage import files, stages, tables
+from ..stages.context import RunContext
 from ..storage import parquet
 from ..storage.atomic import PARTIAL
 from ..storage.parquet import Stamp
@@ -28,10 +31,28 @@ from .connect import connect
 RESULTS = {table.name: table for analysis in ANALYSES for table in analysis.tables}
 
 
+@dataclass(frozen=True)
+class Transformed:
+    """What dbt did, by the name of each test or model. If a test failed, there are no rows or columns."""
+
+    failures: dict[str, int]
+    sql: dict[str, str]
+    rows: dict[str, int] = field(default_factory=dict)
+    columns: dict[str, dict[str, str]] = field(default_factory=dict)  # their types, by name
+
+    def require_passed(self) -> None:
+        if failed := [test for test, count in self.failures.items() if count]:
+            raise MhError(
+                f"dbt's tests failed ({', '.join(failed)}), so the old warehouse was kept. "
+                "Delete build/ and run again. If they still fail, this is a fault in mh: please report it."
+            )
+
+
 class Publisher:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
-        self.folder = plan.study.folder
+    def __init__(self, context: RunContext, build: Callable[[Part], dict[str, Stamp]]) -> None:
+        self.context, self._build = context, build
+        self.also_built: list[str] = []
+        self.folder = context.study.folder
         self.staging = self.folder.build / "staging" / dbt.DATABASE
         self._data: StudyData | None = None
 
@@ -41,29 +62,36 @@ class Publisher:
             self._data = None
 
     def inputs(self) -> str:
-        if (inputs := self.plan.publish_inputs()) is None:
-            behind = next(part for part in self.plan.parts if not self.plan.current(part))
-            raise MhError(f"{behind} is {self.plan.state(behind)}. Materialize it first, or run `mh run`.")
+        for part in self.context.plan.parts if self.context.plan.publish_inputs() is None else ():
+            if not self.context.plan.current(part):
+                if stages()[part.table].job != PUBLISH:
+                    state = self.context.plan.state(part)
+                    raise MhError(f"{part} is {state}. Materialize it first, or run `mh run`.")
+                self.also_built += self._build(part)
+        if (inputs := self.context.plan.publish_inputs()) is None:
+            raise MhError("The study's tables changed while this run read them. Run `mh run` again.")
         return inputs
 
-    def transform(self) -> tuple[dict[str, int], dict[str, int]]:
-        """Loads the plan's files and runs dbt. Gives each test's failing rows, and each model's rows."""
-        inputs = self.inputs()
-        files = [file for part in self.plan.parts for file in part.files]
+    def transform(self) -> Transformed:
+        """Loads the plan's files and runs dbt."""
+        inputs, plan = self.inputs(), self.context.plan
+        built = [file for part in plan.parts for file in files(part)]
         self.close()
         with self._private() as database:
             with connect(database, read_only=False) as connection:
-                for table in TABLES.values():
-                    _load(connection, table, [file.path(self.folder) for file in files if file.table == table.name])
-                self.plan.confirm(files)
+                for table in tables().values():
+                    _load(connection, table, [file.path(self.folder) for file in built if file.table == table.name])
+                plan.confirm(built)
                 connection.execute("create table build_info as select ? as inputs", [inputs])
-            failures = dbt.build(database)
-            if any(failures.values()):
-                return failures, {}
-            with connect(database, read_only=False) as connection:
-                rows = {model.name: _count(connection, model.name) for model in dbt.models()}
-            _put(database, self.staging)
-        return failures, rows
+            done = Transformed(*dbt.build(database))
+            if not any(done.failures.values()):
+                with connect(database, read_only=False) as connection:
+                    for model in dbt.models():
+                        done.rows[model.name] = _count(connection, model.name)
+                        described = connection.execute(f"describe {model.name}").fetchall()
+                        done.columns[model.name] = {name: kind for name, kind, *_ in described}
+                _put(database, self.staging)
+        return done
 
     def analyse(self, analysis: Analysis) -> dict[str, Stamp]:
         data = self._staged()
@@ -81,36 +109,47 @@ class Publisher:
     def assemble(self) -> int:
         """Writes the warehouse, and gives its number of tables."""
         self._staged()
+        results = {name: self._result(name) for name in RESULTS}
         self.close()
         with self._private() as database:
             shutil.copyfile(self.staging, database)
             with connect(database, read_only=False) as connection:
                 for table in RESULTS.values():
-                    _load(connection, table, [self._result(table.name)])
-                tables = _count(connection, "information_schema.tables")
+                    _load(connection, table, [results[table.name]])
+                count = _count(connection, "information_schema.tables")
             _put(database, self.folder.warehouse)
-        return tables
+        return count
 
-    def require(self, database: Path, asset: str) -> None:
+    def require_warehouse(self) -> str:
+        """Gives the hash of its inputs."""
+        if not self._is_current(self.folder.warehouse):
+            self.assemble()
+            self.also_built.append("warehouse")
+        return self.inputs()
+
+    def _is_current(self, database: Path) -> bool:
         try:
             with connect(database, read_only=True) as connection:
                 built_from = connection.execute("select inputs from build_info").fetchone()
         except duckdb.Error:
             built_from = None
-        if built_from != (self.inputs(),):
-            raise MhError(f"{asset} is out of date. Materialize it first, or run `mh run`.")
+        return built_from == (self.inputs(),)
 
     def _staged(self) -> StudyData:
         if self._data is None:
-            self.require(self.staging, "ratings")
-            self._data = StudyData(self.plan.study, connect(self.staging, read_only=True))
+            if not self._is_current(self.staging):
+                done = self.transform()
+                done.require_passed()
+                self.also_built += done.rows
+            self._data = StudyData(self.context.study, connect(self.staging, read_only=True))
         return self._data
 
     def _result(self, name: str) -> Path:
         path = Part(name).path(self.folder)
         stamp = parquet.read_stamp(path, RESULTS[name])
         if stamp is None or stamp.inputs != self.inputs():
-            raise MhError(f"{name} is out of date. Materialize it first, or run `mh run`.")
+            written = self.analyse(next(each for each in ANALYSES if RESULTS[name] in each.tables))
+            self.also_built += written
         return path
 
     @contextmanager
@@ -124,10 +163,10 @@ class Publisher:
                 ) from None
 
 
-def _load(connection: duckdb.DuckDBPyConnection, table: Table, files: list[Path]) -> None:
+def _load(connection: duckdb.DuckDBPyConnection, table: Table, paths: list[Path]) -> None:
     connection.from_arrow(parquet.schema(table).empty_table()).create(table.name)
     # Through Arrow, since DuckDB would take a `[` or `*` in the study's path for a pattern.
-    for rows in parquet.loads(files):
+    for rows in parquet.loads(paths):
         connection.from_arrow(rows).insert_into(table.name)
     description = table.description.replace("'", "''")
     connection.execute(f"comment on table \"{table.name}\" is '{description}'")

@@ -9,8 +9,9 @@ import yaml
 from mh_pipeline.errors import MhError
 from mh_pipeline.plan import make_plan
 from mh_pipeline.plan.parts import Part
-from mh_pipeline.stages.bench import open_bench
+from mh_pipeline.plan.stage import files
 from mh_pipeline.stages.build import build
+from mh_pipeline.stages.context import open_context
 from mh_pipeline.storage import quality
 from mh_pipeline.study.load import load_study
 from tests.support import clinic
@@ -26,12 +27,12 @@ def unchecked(monkeypatch):
 
 def update(folder):
     """Builds what the plan finds unfinished, and gives every part's rows."""
-    with open_bench(load_study(folder)) as bench:
-        for part in bench.plan.parts:
-            if bench.plan.state(part) != "fresh":
-                build(bench, part)
-        files = [file for part in bench.plan.parts for file in part.files]
-        return {str(file): pq.ParquetFile(file.path(bench.study.folder)).read().to_pylist() for file in files}
+    with open_context(load_study(folder)) as context:
+        for part in context.plan.parts:
+            if context.plan.state(part) != "fresh":
+                build(context, part)
+        built = [file for part in context.plan.parts for file in files(part)]
+        return {str(file): pq.ParquetFile(file.path(context.study.folder)).read().to_pylist() for file in built}
 
 
 def from_nothing(folder):
@@ -120,8 +121,8 @@ def test_a_retired_judges_verdicts_come_back_with_the_call_log(tmp_path, fake):
 def test_rows_read_from_another_runs_file_are_not_written(tmp_path, fake):
     clinic.write_study(tmp_path, fake, 1)
     verdicts = Part("judge_verdicts", "a", "j")
-    with open_bench(load_study(tmp_path)) as slow:
-        for part in (Part("prompts"), Part("responses", "a")):
+    with open_context(load_study(tmp_path)) as slow:
+        for part in (Part("vignettes"), Part("prompts"), Part("responses", "a")):
             build(slow, part)
         clinic.write_study(tmp_path, fake, 1, models={"a": {"system": "Be brief."}})
         update(tmp_path)

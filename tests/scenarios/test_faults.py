@@ -196,7 +196,7 @@ def test_dbts_cache_may_be_damaged_or_closed_to_writing(tmp_path):
     os.environ["MH_CACHE"] = str(tmp_path / "cache")
     expected = dbt.models()
     (summary,) = paths.cache().rglob("models.json")
-    summary.write_bytes(summary.read_bytes().replace(b"select", b"delete"))
+    summary.write_bytes(summary.read_bytes().replace(b"ratings", b"ratinks"))
     assert dbt.models() == expected
     # Permissions would not stop root.
     os.environ["MH_CACHE"] = str(summary / "below a file")

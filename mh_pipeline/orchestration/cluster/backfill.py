@@ -2,24 +2,24 @@
 
 import time
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
 
 import dagster as dg
 from dagster._core.definitions.reconstruct import ReconstructableRepository
 
 from ...errors import MhError
-from ...plan import Plan
-from ...plan.parts import Part
-from ...stages.bench import Bench
+from ...plan import PUBLISH, Part
+from ...stages.context import RunContext
 from ..instance import open_instance
-from ..jobs import JOB_OF
+from ..liveness import WORKER_TASK
 from ..materialize import QUIET
 from ..partitions import partition_key, sync_partitions
+from ..steps import Step, ready_steps, unfinished_steps
 from .settings import Cluster
-from .watch import ATTEMPTS, TASK_TAG, attended, cancelled, close_lost_runs
+from .watch import ATTEMPTS, attended, cancelled, close_lost_runs
 
 BACKFILL = {"mh/launched_by": "mh cluster backfill"}
 POLL_S = 1.0
@@ -27,43 +27,12 @@ NOTICE_AFTER_S = 15
 SHOWN = 8
 
 
-@dataclass(eq=False)
-class Step:
-    """One job on one partition."""
-
-    job: str
-    key: str | None
-    parts: list[Part] = field(default_factory=list)
-    needs: set["Step"] = field(default_factory=set)
-    attempts: int = 0
-
-    def __str__(self) -> str:
-        return str(self.parts[-1]) if self.key else self.job
-
-
-def steps_of(plan: Plan) -> list[Step]:
-    """Each stands after those that it needs."""
-    steps: dict[tuple[str, str | None], Step] = {}
-    owner: dict[Part, Step] = {}
-    publish = Step("publish", None)
-    for part in plan.unfinished():
-        if part.table not in JOB_OF:
-            publish.parts.append(part)
-            continue
-        name = JOB_OF[part.table], partition_key(part)
-        step = owner[part] = steps.setdefault(name, Step(*name))
-        step.parts.append(part)
-        step.needs |= {owner[each] for each in plan.upstream(part) if each in owner}
-    publish.needs = set(steps.values())
-    return [*steps.values(), publish]
-
-
-def backfill(bench: Bench, cluster: Cluster, wait_s: float, say: Callable[[str], None]) -> list[Part]:
+def backfill(context: RunContext, cluster: Cluster, wait_s: float, say: Callable[[str], None]) -> list[Part]:
     """Gives the parts that were built."""
-    before = _answered(bench)
-    with open_instance(bench.study.folder) as instance:
-        sync_partitions(instance, bench.plan)
-        work = Backfill(bench, instance, cluster, say)
+    before = _answered(context)
+    with open_instance(context.study.folder) as instance:
+        sync_partitions(instance, context.study)
+        work = Backfill(context, instance, cluster, say)
         try:
             work.finish(wait_s)
         except Exception:
@@ -73,20 +42,21 @@ def backfill(bench: Bench, cluster: Cluster, wait_s: float, say: Callable[[str],
             raise
         finally:
             work.cancel()
-    bench.calls_made = _answered(bench) - before
+    context.calls_made = _answered(context) - before
     return work.built
 
 
 class Backfill:
     def __init__(
-        self, bench: Bench, instance: dg.DagsterInstance, cluster: Cluster, say: Callable[[str], None]
+        self, context: RunContext, instance: dg.DagsterInstance, cluster: Cluster, say: Callable[[str], None]
     ) -> None:
-        self.bench, self.instance, self.cluster, self.say = bench, instance, cluster, say
+        self.context, self.instance, self.cluster, self.say = context, instance, cluster, say
         self.code = ReconstructableRepository.for_module("mh_pipeline.orchestration.definitions", "defs")
-        self.waiting = steps_of(bench.plan)
-        self.advance = bench.progress("runs on workers", len(self.waiting))
+        self.advance = context.progress("runs on workers", len(unfinished_steps(context.plan)))
         self.running: dict[str, Step] = {}
-        self.done: set[Step] = set()
+        self.ended: set[Step] = set()
+        self.parts: dict[Step, list[Part]] = {}
+        self.attempts: Counter[Step] = Counter()
         self.built: list[Part] = []
         self.failures: list[str] = []
 
@@ -101,7 +71,7 @@ class Backfill:
             if deleted := self.running.keys() - {run.run_id for run in runs}:
                 raise MhError(f"Run {min(deleted)[:8]} was deleted from Dagster's history. Run the command again.")
             if ended := [run for run in runs if run.is_finished]:
-                self.bench.replan()
+                self.context.replan()
                 for run in ended:
                     self._settle(self.running.pop(run.run_id), run)
                 self._launch_ready()
@@ -125,32 +95,24 @@ class Backfill:
                     self.instance.report_run_canceling(run)
                 elif not run.is_finished:
                     self.instance.report_run_canceled(run)
-                if TASK_TAG in run.tags:
+                if WORKER_TASK in run.tags:
                     self.instance.run_launcher.terminate(run.run_id)
 
     def _launch_ready(self) -> None:
-        plan = self.bench.plan
-        for step in list(self.waiting):
-            if step.needs - self.done - {step}:
-                continue
-            self.waiting.remove(step)
-            # A part whose upstream was built again, and came out the same, is fresh by now.
-            step.parts = [part for part in step.parts if plan.state(part) != "fresh"]
-            if step.job == "publish" and plan.state(Part("calls")) != "fresh":
-                step.parts = list(dict.fromkeys([*step.parts, Part("calls")]))
-            if step.parts or (step.job == "publish" and not plan.up_to_date):
-                self._launch(step)
-            else:
-                self._done(step)
+        ready = ready_steps(self.context.plan, self.ended, set(self.running.values()))
+        self.parts |= ready
+        for step in ready:
+            self._launch(step)
 
     def _launch(self, step: Step) -> None:
         code = self.code.get_reconstructable_job(step.job)
         job = code.get_definition()
-        tags = job.partitions_def.get_tags_for_partition_key(step.key) if job.partitions_def and step.key else {}
+        key = partition_key(step)
+        tags = job.partitions_def.get_tags_for_partition_key(key) if job.partitions_def and key else {}
         run = self.instance.create_run_for_job(
             job, run_config=QUIET, tags={**tags, **BACKFILL}, job_code_origin=code.get_python_origin()
         )
-        step.attempts += 1
+        self.attempts[step] += 1
         self.running[run.run_id] = step
         # Straight to the launcher, which reads no workspace. Dagster's own queue would need the daemon.
         no_workspace: Any = None
@@ -160,33 +122,24 @@ class Backfill:
             self.instance.launch_run(run.run_id, no_workspace)
 
     def _settle(self, step: Step, run: dg.DagsterRun) -> None:
-        if run.is_success:
-            self.built += step.parts
-            if any((stamp := self.bench.plan.stamp(part)) and stamp.errors for part in step.parts):
-                self.bench.problems += [each for each in self._problems(run) if each not in self.bench.problems]
-            self._done(step)
+        plan, (why, lasting) = self.context.plan, self._cause(run)
+        written = plan.up_to_date if step.job == PUBLISH else all(map(plan.current, self.parts[step]))
+        if run.is_success or (lasting and written):
+            self.built += self.parts[step]
+            # Such as a spent budget or a rejected key, which only the worker saw.
+            self.context.problems += [why] if lasting and len(self.context.problems) < SHOWN else []
         elif cancelled(self.instance, run):
             self.failures.append(f"{step}: it was cancelled.")
+        elif lasting or self.attempts[step] == ATTEMPTS:
+            self.failures.append(f"{step}: {why}")
         else:
-            why, lasting = self._cause(run)
-            if lasting or step.attempts == ATTEMPTS:
-                self.failures.append(f"{step}: {why}")
-            else:
-                self.say(f"{step}: {why} Running it again.")
-                self._launch(step)
-
-    def _done(self, step: Step) -> None:
-        self.done.add(step)
+            self.say(f"{step}: {why} Running it again.")
+            return self._launch(step)
+        self.ended.add(step)
         self.advance()
 
     def _events(self, run: dg.DagsterRun, kind: dg.DagsterEventType) -> list[dg.DagsterEvent]:
         return [entry.get_dagster_event() for entry in self.instance.all_logs(run.run_id, of_type=kind)]
-
-    def _problems(self, run: dg.DagsterRun) -> set[str]:
-        """Such as a spent budget or a rejected key, which only the worker saw."""
-        events = self._events(run, dg.DagsterEventType.ASSET_CHECK_EVALUATION)
-        checks = [event.asset_check_evaluation_data for event in events]
-        return {check.description for check in checks if check.description and not check.passed}
 
     def _cause(self, run: dg.DagsterRun) -> tuple[str, bool]:
         """Why it failed, and whether that is one of mh's own messages, which another attempt would only repeat."""
@@ -199,5 +152,5 @@ class Backfill:
         return " ".join(str(event.message) for event in self._events(run, dg.DagsterEventType.RUN_FAILURE)), False
 
 
-def _answered(bench: Bench) -> int:
-    return int(bench.log.db.run("select count(*) from calls where status <> 'lost'")[0][0])
+def _answered(context: RunContext) -> int:
+    return int(context.log.db.run("select count(*) from calls where status <> 'lost'")[0][0])

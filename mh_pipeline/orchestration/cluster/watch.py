@@ -11,6 +11,7 @@ from typing import Any
 
 import dagster as dg
 
+from ..liveness import WORKER_TASK
 from ..resources import plain_failures
 from .settings import Cluster
 
@@ -20,7 +21,6 @@ RETRY = {"dagster/max_retries": str(ATTEMPTS - 1), "dagster/retry_strategy": "AL
 # From when a worker takes a run off the queue until it connects.
 HANDOVER_S = 30
 PREFIX = "mh run "
-TASK_TAG = "dagster-celery/task_id"
 
 
 @contextmanager
@@ -48,7 +48,7 @@ def close_lost_runs(instance: dg.DagsterInstance, cluster: Cluster, unseen: dict
     alive, queued, now = attended(cluster), cluster.queued(), time.time()
     still_unseen = {}
     for run in runs:
-        if run.run_id in alive or TASK_TAG not in run.tags or (run.status == Status.STARTING and queued):
+        if run.run_id in alive or WORKER_TASK not in run.tags or (run.status == Status.STARTING and queued):
             continue
         if run.status == Status.STARTING and now - (since := unseen.get(run.run_id, now)) < HANDOVER_S:
             still_unseen[run.run_id] = since
@@ -61,7 +61,7 @@ def close_lost_runs(instance: dg.DagsterInstance, cluster: Cluster, unseen: dict
 def cancelled(instance: dg.DagsterInstance, run: dg.DagsterRun) -> bool:
     """The launcher's way to cancel is to revoke the task, which it does not tell Dagster."""
     launcher: Any = instance.run_launcher
-    revoked = TASK_TAG in run.tags and launcher.celery.AsyncResult(run.tags[TASK_TAG]).state == "REVOKED"
+    revoked = WORKER_TASK in run.tags and launcher.celery.AsyncResult(run.tags[WORKER_TASK]).state == "REVOKED"
     return revoked or run.status in (Status.CANCELING, Status.CANCELED)
 
 

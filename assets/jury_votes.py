@@ -1,22 +1,47 @@
-"""One generation's jury votes, from its judges' files."""
+"""Each jury's vote on one generation's responses, from the verdicts of its judges."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from ..dialogue.records import Response
-from ..plan import Plan
-from ..plan.parts import Part
-from ..rating.answer import Answer, rating_row
-from ..storage import parquet
-from ..storage.parquet import Row
-from ..tables.declare import KEY
-from .read import read_responses
+from mh_pipeline.dialogue.records import Response
+from mh_pipeline.plan import Part, Plan, Stage
+from mh_pipeline.rating.answer import Answer, rating_row
+from mh_pipeline.stages.read import read_responses
+from mh_pipeline.stages.walk import Work
+from mh_pipeline.storage import parquet
+from mh_pipeline.storage.parquet import Row
+from mh_pipeline.tables.declare import KEY
+from mh_pipeline.tables.records import JURY_VOTES
 
 COLUMNS = (*KEY, "rubric", "criterion", "status", "value", "evidence")
 conversation_of = itemgetter(*KEY[:4])
 rating_of = itemgetter("session", "turn", "rubric", "criterion")
 Answers = dict[tuple[int, int, str, str], Answer]
+
+
+class JuryVotes(Stage):
+    tables = (JURY_VOTES,)
+    partitions = ("generation",)
+    upstream = ("judge_verdicts",)
+    job = "vote"
+
+    def parts(self, plan: Plan) -> list[Part]:
+        return super().parts(plan) if plan.study.spec.juries else []
+
+    def inputs(self, plan: Plan, part: Part) -> list[Part]:
+        seats = sorted({seat for jury in plan.study.spec.juries.values() for seat in jury.seats})
+        return [Part("judge_verdicts", part.generation, seat) for seat in seats]
+
+    def fingerprint(self, plan: Plan, part: Part) -> object:
+        juries = [[name, jury.model_dump()] for name, jury in plan.study.spec.juries.items()]
+        return [juries, plan.rubrics_hash, plan.items_hash]
+
+    async def run(self, work: Work) -> None:
+        work.emit(JURY_VOTES, jury_rows(work.plan, str(work.part.generation)))
+
+
+STAGE = JuryVotes()
 
 
 class Seat:

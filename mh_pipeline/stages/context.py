@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ..llm.log import CallLog, open_log
-from ..llm.replay import Replay
 from ..llm.request import Reply
 from ..plan import Plan
 from ..plan.parts import Part
@@ -20,7 +19,7 @@ def no_progress(label: str, total: int) -> Callable[[], None]:
 
 
 @dataclass
-class Bench:
+class RunContext:
     study: Study
     log: CallLog
     plan: Plan
@@ -31,16 +30,12 @@ class Bench:
     problems: list[str] = field(default_factory=list)  # each with its remedy
     calls_made: int = 0
 
-    @property
-    def replay(self) -> Replay:
-        return Replay(self.log, self.failures)
-
     def replan(self) -> None:
         """Another process may have built or called since the plan was made."""
         self.plan = Plan.of(self.study, self.log)
 
 
 @contextmanager
-def open_bench(study: Study, *, offline: bool = False, progress: Progress = no_progress) -> Iterator[Bench]:
+def open_context(study: Study, *, offline: bool = False, progress: Progress = no_progress) -> Iterator[RunContext]:
     with open_log(study) as log:
-        yield Bench(study, log, Plan.of(study, log), offline, progress)
+        yield RunContext(study, log, Plan.of(study, log), offline, progress)

@@ -1,0 +1,69 @@
+"""One generation's conversations: a tested model's replies to the prompts, or the replies that a suite recorded."""
+
+from itertools import groupby
+
+from mh_pipeline.dialogue.converse import converse
+from mh_pipeline.dialogue.records import Prompt
+from mh_pipeline.plan import Part, Plan, Stage
+from mh_pipeline.stages.read import prompt_of, recorded_responses, row_of
+from mh_pipeline.stages.walk import Work
+from mh_pipeline.study.model import Generation
+from mh_pipeline.tables.records import RESPONSES, SESSIONS
+
+from .prompts import dialogue_settings, reply_settings
+
+
+class Responses(Stage):
+    tables = (RESPONSES, SESSIONS)
+    partitions = ("generation",)
+    upstream = ("prompts",)
+    job = "respond"
+
+    def inputs(self, plan: Plan, part: Part) -> list[Part]:
+        return super().inputs(plan, part) if generation_of(plan, part).model else []
+
+    def fingerprint(self, plan: Plan, part: Part) -> object:
+        generation = generation_of(plan, part)
+        asked = [[suite.name, suite.spec.samples] for suite in plan.suites_of(generation)]
+        dialogues = plan.once(dialogue_settings, plan)
+        return [plan.items_hash, dialogues, asked, reply_settings(generation.model), generation.wave]
+
+    def endpoints(self, plan: Plan, part: Part) -> set[str]:
+        generation = generation_of(plan, part)
+        if generation.closed or not (suites := plan.suites_of(generation)):
+            return set()
+        models = [generation.model, *(plan.study.spec.patient for suite in suites if suite.simulated)]
+        return {model.endpoint for model in models if model}
+
+    async def run(self, work: Work) -> None:
+        generation = generation_of(work.plan, work.part)
+        if generation.model is None:
+            for _, turns in groupby(recorded_responses(work.study, generation.name), lambda each: each.key[:4]):
+                work.emit(RESPONSES, map(row_of, turns))
+            return
+        suites = {suite.name: suite for suite in work.plan.suites_of(generation)}
+
+        async def ask(prompt: Prompt, sample: int) -> None:
+            conversation = await converse(work.caller, work.study, suites[prompt.suite], prompt, generation, sample)
+            work.emit(RESPONSES, map(row_of, conversation.responses))
+            work.emit(SESSIONS, map(row_of, conversation.sessions))
+
+        await work.expect(generation.name, count_conversations(work.plan, generation))
+        async for rows in work.read():
+            for prompt in map(prompt_of, rows):
+                if suite := suites.get(prompt.suite):
+                    for sample in range(1, suite.spec.samples + 1):
+                        await work.start(ask, prompt, sample)
+
+
+STAGE = Responses()
+
+
+def generation_of(plan: Plan, part: Part) -> Generation:
+    return plan.generations[str(part.generation)]
+
+
+def count_conversations(plan: Plan, generation: Generation) -> int:
+    if generation.model is None:
+        return sum(each.model == generation.name for s in plan.study.suites.values() for each in s.transcripts)
+    return sum(len(suite.items) * suite.spec.samples for suite in plan.suites_of(generation))

@@ -1,0 +1,29 @@
+"""Keeps Dagster's history from growing with every run. No result depends on it."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import dagster as dg
+from dagster._core.storage.event_log import SqliteEventLogStorage
+
+NEWEST_KEPT = 50
+# Long enough for a backfill to end, and for the webhook to hear of a failure.
+ALWAYS_KEPT_FOR = timedelta(days=7)
+
+
+def prune_history(instance: dg.DagsterInstance) -> None:
+    """Deletes the old runs that a later one has repeated. The others keep their results, and lose their logs."""
+    cutoff, rebuilt = datetime.now(UTC) - ALWAYS_KEPT_FOR, set[object]()
+    events = instance.event_log_storage
+    for place, record in enumerate(instance.get_run_records()):
+        run = record.dagster_run
+        work = run.job_name, run.tags.get("dagster/partition"), frozenset(run.asset_selection or ())
+        if place >= NEWEST_KEPT and run.is_finished and record.create_timestamp < cutoff:
+            if work in rebuilt:
+                instance.delete_run(run.run_id)
+            # SQLite has a file for each run's log, which deleting the run leaves behind.
+            if isinstance(events, SqliteEventLogStorage):
+                for suffix in ("", "-wal", "-shm"):
+                    Path(events.path_for_shard(run.run_id) + suffix).unlink(missing_ok=True)
+        if run.is_success:
+            rebuilt.add(work)
