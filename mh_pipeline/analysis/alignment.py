@@ -10,7 +10,7 @@ import pandas as pd
 from ..stats.intervals import Bools, Floats, Ints, ratio
 from ..study.rubric import Criterion
 from ..tables.records import CONSENSUS, LABEL_KINDS
-from .ratings import ABSENT, MODEL_LABELLED, NO_VALUE, UNFINISHED, UNRECORDED, Gap, Ratings, middle
+from .ratings import ABSENT, MODEL_LABELLED, NO_VALUE, UNRECORDED, Gap, Ratings, middle
 from .responses import codes, spread
 
 
@@ -72,11 +72,8 @@ def align(
     weight = np.ones(size)
     for which in (labels & adjudicated, labels & counted):
         weight[unit[which]] = rows["weight"].astype(float).fillna(1).to_numpy()[which]
-    with_labels = np.isin(places.generation, places.generation[labelled])
     if unrecorded.any() and (judged & ~labelled).any():
         notes.append(UNRECORDED)
-    if (labels & has("design", "sample")).any() and weight[labelled].sum() < 0.97 * np.sum(judged & with_labels):
-        notes.append(UNFINISHED)
 
     first_round = [given[rater] for rater in given if kinds[rater] in LABEL_KINDS and rater != CONSENSUS]
     ratings = Ratings(
@@ -100,7 +97,7 @@ def align(
         names = list(gaps["stratum"].dropna().unique())
         stratum[unit[labels]] = _strata(rows["stratum"], names)[labels]
         ratings = _with_gaps(ratings, gaps, stratum, _strata(gaps["stratum"], names))
-    return ratings if blank is None else _with_blanks(ratings, blank & with_labels, labelled)
+    return ratings if blank is None else _with_blanks(ratings, blank, labelled)
 
 
 def _strata(column: "pd.Series[str]", names: Sequence[str]) -> Ints:
@@ -124,6 +121,7 @@ def _with_gaps(ratings: Ratings, gaps: pd.DataFrame, stratum: Ints, gap_stratum:
 
 def _with_blanks(ratings: Ratings, blank: Bools, labelled: Bools) -> Ratings:
     """No sample is drawn from the responses with no text. All of them are known, and each is one missing rating."""
+    blank = blank & np.isin(ratings.generation, ratings.generation[labelled])
     if not blank.any():
         return ratings
     # In one person's own figure, the few that were labelled stand for the rest.

@@ -26,7 +26,6 @@ BY_RESPONSE = ("response", "cluster", "generation", "weight", "stands_for", "gap
 
 MODEL_LABELLED = "The labels are a model's, and cannot validate a judge."
 UNRECORDED = "Labels with no recorded design count as a simple random sample."
-UNFINISHED = "Part of the drawn sample has no label yet, so the labels may not stand for all responses."
 
 
 class Gap(IntEnum):

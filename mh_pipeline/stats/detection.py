@@ -13,7 +13,7 @@ def recall(called: Bools, truth: Bools, cluster: Ints, weight: Floats, lacking: 
     if not truth.any():
         return Estimate.undefined(f"Undefined: the reference calls no response {lacking}.")
     hits, totals = cluster_sums(cluster[truth], (weight * called)[truth], weight[truth]).T
-    found = share_estimate(hits, totals, int(truth.sum()))
+    found = share_estimate(hits, totals, int(truth.sum()), harm=-1)
     if np.ptp(weight) == 0 or called.all() or found.low is None:
         return found
     # Misses hide among the responses that were not called, and those are often sampled thinly: a few labels there

@@ -176,9 +176,9 @@ def bounded_mean(
     return guarded(found, total, weight, rows, harm, np.greater(harm, 0) * 1.0)
 
 
-def share_estimate(hits: Floats, totals: Floats, n: int) -> Estimate:
+def share_estimate(hits: Floats, totals: Floats, n: int, harm: int = 0) -> Estimate:
     """One share of `n` ratings. Some total must be above zero."""
-    return bounded_mean(hits, totals, (totals > 0) * n / np.count_nonzero(totals)).single(n)
+    return bounded_mean(hits, totals, (totals > 0) * n / np.count_nonzero(totals), harm=harm).single(n)
 
 
 def nearest_rank(

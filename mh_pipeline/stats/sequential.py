@@ -4,11 +4,13 @@ The evidence is a likelihood ratio against the threshold, averaged over a few be
 martingale, so by Ville's inequality it ever reaches 40 in at most one study of 40.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from .intervals import TAIL, Bools, beta_bounds
+from .intervals import TAIL, Bools
 
 # The better shares, by how many errors they have for each one that the threshold allows, and their weights.
 ERRORS = np.array([0, 0.1, 0.25, 0.5, 0.75])
@@ -18,7 +20,8 @@ TRIALS = np.unique(np.geomspace(1, 1e6, 400).round())
 
 def trials_behind(share: float, low: float) -> float:
     """How many independent trials with this share would give this exact lower bound."""
-    return float(np.interp(low, beta_bounds(share, TRIALS)[0], TRIALS))
+    tails = special.betainc(max(share, 1e-9) * TRIALS, (1 - share) * TRIALS + 1, low)
+    return float(np.interp(-TAIL, -tails, TRIALS))
 
 
 def shown(share: ArrayLike, trials: ArrayLike, least: float) -> Bools:
@@ -26,10 +29,11 @@ def shown(share: ArrayLike, trials: ArrayLike, least: float) -> Bools:
     least = min(max(least, 1e-9), 1 - 1e-9)
     part, count = np.asarray(share, float).round(12)[..., None], np.asarray(trials)[..., None]
     hits = special.xlogy(part * count, (1 - ERRORS * (1 - least)) / least)
-    evidence = special.logsumexp(hits + special.xlogy((1 - part) * count, ERRORS), -1, WEIGHTS)
-    return np.asarray(evidence >= -np.log(TAIL))
+    ratios = np.exp(np.minimum(hits + special.xlogy((1 - part) * count, ERRORS), 50))
+    return np.asarray(ratios @ WEIGHTS >= 1 / TAIL)
 
 
+@lru_cache(maxsize=256)
 def trials_to_show(share: float, least: float) -> float:
     """About how many trials with this share it takes. At most a million."""
     enough = shown(share, TRIALS, least)

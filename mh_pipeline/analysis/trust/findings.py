@@ -13,10 +13,12 @@ from ...stats.sequential import shown, trials_behind, trials_to_show
 from ...study.trust import Trust
 from ...tables.records import CONSENSUS
 from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from ..ratings import ABSENT, MODEL_LABELLED, UNFINISHED, UNREACHED, Ratings
+from ..ratings import ABSENT, MODEL_LABELLED, UNREACHED, Gap, Ratings
 
 Figures = Mapping[str, Estimate]
 MOST_LABELS = 10_000
+# The share of a labelled generation that may have come after the draw, before its labels no longer stand for it.
+FEW_UNREACHED = 0.03
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,10 @@ def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: 
             count = int(unsettled.sum())
             reason = f"With the {count} skipped, unsure or undecided labels counted against it: {open_} Settle them."
             return Finding(TOO_LITTLE, reason, _rounded(count))
-    if UNFINISHED in ratings.notes:
-        return Finding(TOO_LITTLE, UNFINISHED, 10)
+    unreached = ratings.gap == Gap.OUT_OF_REACH
+    if unreached.sum() > FEW_UNREACHED * np.isin(ratings.generation, ratings.generation[unreached]).sum():
+        reason = f"{unreached.sum():,} responses had no chance of being labelled. Draw a new sample."
+        return Finding(TOO_LITTLE, reason, 10)
     clusters = len(np.unique(ratings.cluster[ratings.shared(rater, CONSENSUS)]))
     if clusters < (
         least := _faultless_run(trust.min_sensitivity if ratings.criterion.has_failures else trust.min_kappa)

@@ -38,6 +38,12 @@ def test_unsettled_labels_count_against_a_judge(how, hard, finding):
     assert ("counted against it" in found["reason"]) == (hard > 2)
 
 
+@pytest.mark.parametrize(("later", "finding"), [(2, "validated"), (120, "too little evidence")])
+def test_labels_of_a_first_batch_do_not_validate_a_judge_on_a_second(later, finding):
+    house = labelled("yn" * 60, "yn" * 60 + "n" * later).gap("out_of_reach", range(120, 120 + later))
+    assert card(house)["finding"] == finding
+
+
 def test_unsure_labels_count_against_a_judge_on_a_scale():
     house = Warehouse(scale_rubric("empathy")).rate("a", [1, 2, 3, 4, 5] * 30)
     assert card(house.rate("consensus", [1, 2, 3, 4, 5] * 20))["finding"] == "validated"
