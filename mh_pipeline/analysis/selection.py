@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -22,6 +23,9 @@ from .trust.agreement import Row
 from .trust.card_tables import card_tables
 from .trust.steps import prepare
 
+# Cards take the longest, and are the same whether or not the judges are overruled.
+_CARDS: WeakKeyDictionary[StudyData, dict[str, tuple[pd.DataFrame, pd.DataFrame]]] = WeakKeyDictionary()
+
 
 class Selection:
     """A response is selected if, for every tag of `where`, it has one of the values.
@@ -39,7 +43,7 @@ class Selection:
         *,
         overruled: bool = False,
     ) -> None:
-        self._data, self._overruled = data, overruled
+        self._data, self._overruled, self._name = data, overruled, repr((suite, rubric, where))
         block = data.block(suite, rubric)
         self._block = block.take(block.responses.having(where)) if where else block
         self._comparisons: dict[tuple[int, int] | None, pd.DataFrame] = {}
@@ -76,12 +80,15 @@ class Selection:
         lineup = Lineup(self._data.connection)
         return lineup, Drift(self._data, lineup)
 
-    @cached_property
+    @property
     @one_thread
     def _cards(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        rated = self._block.kinds and len(self._block.responses.ids)
-        whole, parts = card_tables(self._data.study.spec, *prepare(self._data, self._block)) if rated else ([], [])
-        return _typed(JUDGE_CARDS, whole), _typed(JUDGE_CARD_SLICES, parts)
+        known = _CARDS.setdefault(self._data, {})
+        if self._name not in known:
+            rated = self._block.kinds and len(self._block.responses.ids)
+            whole, parts = card_tables(self._data.study.spec, *prepare(self._data, self._block)) if rated else ([], [])
+            known[self._name] = _typed(JUDGE_CARDS, whole), _typed(JUDGE_CARD_SLICES, parts)
+        return known[self._name]
 
     @cached_property
     def _findings(self) -> Findings:
