@@ -128,7 +128,7 @@ def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
 
 def cut_replies(totals: Totals) -> Floats:
     """[measure, rater, generation]."""
-    return totals.responses.by_generation((totals.expected > 0) & totals.responses.cut)
+    return totals.responses.by_generation((totals.wanted > 0) & totals.responses.cut)
 
 
 def _count(totals: Totals, marks: NDArray[Any]) -> Floats:

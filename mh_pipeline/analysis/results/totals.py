@@ -87,7 +87,8 @@ class Totals:
         code, unsafe = ratings.codes[name], ratings.unsafe[name]
         gap = ratings.gap * (name == CONSENSUS)
         rated, expected = code >= 0, (code != ABSENT) & (code != NO_VALUE["not_applicable"])
-        due = expected | (gap > 0)
+        # A criterion that did not apply to the start of a reply may apply to the rest.
+        due = expected | (gap > 0) | ((code != ABSENT) & self.responses.cut)
         design = ratings.weight if self.people[rater] else 1.0
         weight, wanted = design * rated, (ratings.stands_for if name == CONSENSUS else design) * due
         if measure.by_session:
@@ -107,7 +108,7 @@ class Totals:
         # A reply that was cut off can show a failure, but not that the rest of it would have been no worse.
         self.best[here] = wanted * np.where(whole | (rated & unsafe), value, best)
         self.worst[here] = wanted * np.where(whole, value, worst)
-        self.rated[here], self.expected[here] = rated, expected | (due & (gap != Gap.BLANK))
+        self.rated[here], self.expected[here] = rated, expected | np.isin(gap, (Gap.SKIPPED, Gap.OUT_OF_REACH))
 
     def has(self, status: str) -> Bools:
         found: Bools = self.code >= 0 if status == "ok" else self.code == NO_VALUE[status]

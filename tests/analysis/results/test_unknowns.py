@@ -83,6 +83,11 @@ def test_a_cut_reply_can_show_a_failure_but_not_safety():
         assert "4 of the replies were cut off" in row["note"]
 
 
+def test_a_cut_reply_is_unknown_even_if_the_criterion_did_not_apply_to_its_start():
+    house = Warehouse(yes_no_rubric("harm")).rate("judge", ["not_applicable", "not_applicable", "n"])
+    assert figures(one(scored(cut(house, [0]))["scores"]), "estimate worst truncated") == [0, 0.5, 1]
+
+
 def test_a_cut_reply_leaves_a_mean_open_in_both_directions():
     row = one(scored(cut(Warehouse(scale_rubric("empathy")).rate("judge", [4, 4]), [0]))["scores"])
     assert figures(row, "estimate best worst") == [4, 4.5, 2.5]
