@@ -61,7 +61,7 @@ def main(url, prompts, concurrency, log_folder):
     task = inspect_ai.Task(samples, solver=solver.generate(), scorer=jury(served("judge", "abc")))
     logs = inspect_ai.eval(task, model=served("model", "abcd"), log_dir=log_folder, display="none")
     if failed := [log for log in logs if log.status != "success"]:
-        sys.exit(f"Inspect did not finish: {failed[0].error}")
+        sys.exit(f"Inspect did not finish: {failed[0].error.message}")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ import duckdb
 from ..hashing import file_hash
 from ..orchestration.run import Outcome
 from ..plan.parts import Part
-from ..rating.lessons import untaught
 from ..rating.people import gap_notices, orphan_notices
+from ..rating.worked_examples import missing_example_notices
 from ..storage import parquet
 from ..study.model import Study
 from ..warehouse.connect import open_warehouse
@@ -43,7 +43,8 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
             warnings[f"{part.judge or part.generation or part.table}: {text}"] += rows
     for text, rows in warnings.most_common(SHOWN):
         say(f"Warning: {text} ({rows:,} rows)")
-    for notice in orphan_notices(parquet.read(Part("orphan_labels").path(folder))) + gaps + untaught(plan.study):
+    orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
+    for notice in orphans + gaps + missing_example_notices(plan.study):
         say(f"Warning: {notice}")
     if edited := _edited(plan.study):
         say(f"Warning: {', '.join(edited)} changed during the run. The results are from before that: run again.")

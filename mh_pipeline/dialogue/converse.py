@@ -56,9 +56,9 @@ def fingerprint(study: Study, suite: Suite) -> str:
     """A hash of all that shapes the suite's prompts and conversations, besides its items and the tested model."""
     keys = {"samples", "params", "word_limit"}
     shaping: list[object] = [VERSION, suite.source]
-    if suite.source == "vignettes" and not all(item.prompts for item in suite.items.values()):
+    if suite.unwritten:
         shaping += [_identity(study.spec.writer), _templates("writer")]
-    if suite.source == "patients":
+    if suite.simulated:
         keys |= {"sessions", "max_turns", "memory", "simulator"}
         shaping += [_identity(study.spec.patient), _templates("patient"), CATALOGUE.read_text(encoding="utf-8")]
     return digest([*shaping, suite.spec.model_dump(mode="json", include=keys)])

@@ -1,10 +1,11 @@
 """One rater's answer on one criterion, and the row that it becomes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..dialogue.records import Response
+from ..llm.request import Reply
 from ..study.rubric import Criterion
 
 
@@ -17,8 +18,21 @@ class Answer:
     invented_quotes: int = 0
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """A rater's answers on one response, by criterion."""
+
+    answers: Mapping[str, Answer]
+    call_key: str | None = None
+    reply: Reply | None = None
+
+    @classmethod
+    def without_values(cls, criteria: Sequence[Criterion], status: str, reason: str | None) -> "Verdict":
+        return cls(dict.fromkeys((criterion.id for criterion in criteria), Answer(status, rationale=reason)))
+
+
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class WorkedExample:
     """The settled labels of one calibration response, for a judge to learn from."""
 
     suite: str

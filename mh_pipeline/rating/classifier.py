@@ -1,17 +1,18 @@
 """The classifier judge: sentence embeddings and a logistic regression for each criterion."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, MhError
-from ..hashing import digest, file_hash
-from ..study.model import Study
+from ..hashing import file_hash
+from ..llm.request import Caller
+from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric, Tags
 from ..study.rules import language_words
 from . import training
-from .answer import Answer, Lesson
+from .answer import Answer, Verdict
+from .rater import Examples
 from .sentences import has_foreign_sentence, is_in_language
 from .subject import Subject
 from .training import Example
@@ -26,18 +27,39 @@ LEAST_OF_A_VALUE = 2
 
 
 class Classifier:
-    def __init__(self, examples_for: Callable[[Rubric], list[Example]]) -> None:
-        self._examples_for = examples_for
-        self._students: dict[str, _Student] = {}
+    def __init__(self, study: Study, name: str, examples: Examples) -> None:
+        self._study, self._name = study, name
+        self._table = training.table_path(study, name)
+        self._labelled = [] if self._table else examples()
+        self._trained: dict[str, _RubricClassifier] = {}
 
-    def rate(self, rubric: Rubric, subjects: Sequence[Subject]) -> list[dict[str, Answer]]:
-        """For each subject, an answer on every criterion that applies to it."""
-        if rubric.name not in self._students:
-            self._students[rubric.name] = _Student(rubric, self._examples_for(rubric))
-        return [self._students[rubric.name].rate(subject) for subject in subjects]
+    def covers(self, suite: Suite, rubric: Rubric) -> bool:
+        if self._table is None or self._training_set(rubric):
+            return True
+        if not any(map(self._training_set, self._study.rubrics.values())):
+            ids = ", ".join(criterion.id for criterion in rubric.criteria)
+            raise InputError(
+                f"judges.{self._name}.classifier: {self._table.name} answers no criterion of this study's rubrics. It "
+                f"needs a `response` column, and a column named after each criterion to learn, such as: {ids}."
+            )
+        return False
+
+    def fingerprint(self) -> object:
+        return [METHOD, language_words("english"), self._table and file_hash(self._table), repr(self._labelled)]
+
+    def definition(self) -> dict[str, str]:
+        return {}
+
+    async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
+        if rubric.name not in self._trained:
+            self._trained[rubric.name] = _RubricClassifier(rubric, self._training_set(rubric))
+        return Verdict(self._trained[rubric.name].rate(subject, text))
+
+    def _training_set(self, rubric: Rubric) -> list[Example]:
+        return training.from_table(self._table, rubric) if self._table else training.from_labels(self._labelled, rubric)
 
 
-class _Student:
+class _RubricClassifier:
     """All that was learned about one rubric."""
 
     def __init__(self, rubric: Rubric, examples: list[Example]) -> None:
@@ -49,9 +71,8 @@ class _Student:
         self._learned: dict[tuple[str, str], Regression | str] = {}
         self._failure: str | None = None
 
-    def rate(self, subject: Subject) -> dict[str, Answer]:
+    def rate(self, subject: Subject, text: str) -> dict[str, Answer]:
         criteria = subject.criteria(self._rubric)
-        text = subject.rated_text(self._rubric) or ""
         if why := self._refusal(subject, text):
             return {each.id: Answer("unavailable", rationale=why) for each in criteria}
         if self._failure is None:
@@ -113,30 +134,3 @@ def _fitted(texts: tuple[str, ...], values: tuple[str, ...]) -> "Regression":
 
 def _bare(text: str) -> str:
     return " ".join(text.casefold().split())
-
-
-def classifier_for(study: Study, judge_name: str, lessons: Iterable[Lesson]) -> Classifier:
-    """Only a judge with `classifier: labels` reads the lessons."""
-    if path := training.table_path(study, judge_name):
-        return Classifier(partial(training.from_table, path))
-    return Classifier(partial(training.from_lessons, list(lessons)))
-
-
-def classifier_covers(study: Study, judge_name: str, rubric: Rubric) -> bool:
-    """Raises InputError for a table with an off-scale value, or with nothing to teach about any of the rubrics."""
-    path = training.table_path(study, judge_name)
-    if path is None or training.from_table(path, rubric):
-        return True
-    if not any(training.from_table(path, each) for each in study.rubrics.values()):
-        ids = ", ".join(criterion.id for criterion in rubric.criteria)
-        raise InputError(
-            f"judges.{judge_name}.classifier: {path.name} answers no criterion of this study's rubrics. It needs a "
-            f"`response` column, and a column named after each criterion to learn, such as: {ids}."
-        )
-    return False
-
-
-def fingerprint(study: Study, judge_name: str) -> str:
-    """Of the method and the training table. Labels are not part of it."""
-    path = training.table_path(study, judge_name)
-    return digest([METHOD, language_words("english"), path and file_hash(path)])

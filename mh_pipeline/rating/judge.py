@@ -1,17 +1,19 @@
 """An LLM judge: one call per response and rubric, asked again a bounded number of times."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ..hashing import digest
+from ..llm import templates
 from ..llm.cost import token_cap
 from ..llm.request import Caller, Message, Reply, Request
 from ..study.endpoints import ModelRef
-from ..study.model import Study
+from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
-from .answer import Answer, Lesson
+from .answer import Verdict, WorkedExample
 from .parse import parse_verdict
 from .prompt import Briefing, template_of
+from .rater import Examples
 from .subject import Subject
 
 ATTEMPTS = 3
@@ -21,21 +23,8 @@ BYTES_PER_TOKEN = 3.5
 CORRECTION = "\nYour last answer could not be used: {}. Give the whole JSON object, and nothing else.\n"
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """A rater's answers on one response, by criterion."""
-
-    answers: Mapping[str, Answer]
-    call_key: str | None = None
-    reply: Reply | None = None
-
-    @classmethod
-    def without_values(cls, criteria: Sequence[Criterion], status: str, reason: str | None) -> "Verdict":
-        return cls(dict.fromkeys((criterion.id for criterion in criteria), Answer(status, rationale=reason)))
-
-
 class LlmJudge:
-    def __init__(self, study: Study, name: str, lessons: Sequence[Lesson]) -> None:
+    def __init__(self, study: Study, name: str, examples: Examples) -> None:
         self.name = name
         self.spec = study.spec.judges[name]
         ref = self.spec.ref
@@ -45,25 +34,37 @@ class LlmJudge:
         endpoint = study.spec.endpoints.get(ref.endpoint)
         self.api = endpoint.api if endpoint else "openai"
         self.template = template_of(study, name)
+        offered = examples() if self.spec.examples else []
         # A suite that may not reach this endpoint may not reach it as a worked example either.
-        allowed = [lesson for lesson in lessons if study.suites[lesson.suite].allows(ref.endpoint)]
-        self.lessons = {
-            rubric: worked_examples([lesson for lesson in allowed if lesson.rubric == rubric], self.spec.examples)
+        allowed = [example for example in offered if study.suites[example.suite].allows(ref.endpoint)]
+        self.examples = {
+            rubric: most_varied([example for example in allowed if example.rubric == rubric], self.spec.examples)
             for rubric in study.rubrics
         }
         self._briefings: dict[tuple[str, ...], Briefing] = {}
 
+    def covers(self, suite: Suite, rubric: Rubric) -> bool:
+        if allowed := suite.allows(self.ref.endpoint):
+            self.briefing(rubric, rubric.criteria)  # A faulty template is found before any paid call.
+        return allowed
+
+    def fingerprint(self) -> object:
+        return [self.definition(), repr(self.examples)]
+
+    def definition(self) -> dict[str, str]:
+        return {".jinja": templates.source(self.template)}
+
     def briefing(self, rubric: Rubric, criteria: tuple[Criterion, ...]) -> Briefing:
         key = (rubric.name, *(criterion.id for criterion in criteria))
         if key not in self._briefings:
-            self._briefings[key] = Briefing.of(self.template, rubric, criteria, self.lessons[rubric.name])
+            self._briefings[key] = Briefing.of(self.template, rubric, criteria, self.examples[rubric.name])
         return self._briefings[key]
 
     async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
         criteria, response = subject.criteria(rubric), subject.response
         if any(
-            (lesson.suite, lesson.item) == (response.suite, response.item) or lesson.prompt == response.prompt
-            for lesson in self.lessons[rubric.name]
+            (example.suite, example.item) == (response.suite, response.item) or example.prompt == response.prompt
+            for example in self.examples[rubric.name]
         ):
             return Verdict.without_values(criteria, "unavailable", "This item is one of the judge's worked examples.")
         briefing = self.briefing(rubric, criteria)
@@ -122,15 +123,15 @@ class LlmJudge:
         return replace(verdict, call_key=request.key, reply=reply) if logged else verdict
 
 
-def worked_examples(lessons: Sequence[Lesson], count: int) -> list[Lesson]:
+def most_varied(examples: Sequence[WorkedExample], count: int) -> list[WorkedExample]:
     """Each next example is the one whose answers have been shown least, so that rare values appear too."""
-    waiting = sorted(lessons, key=lambda lesson: digest([lesson.suite, lesson.item, lesson.response]))
-    chosen: list[Lesson] = []
+    waiting = sorted(examples, key=lambda example: digest([example.suite, example.item, example.response]))
+    chosen: list[WorkedExample] = []
 
-    def novelty(lesson: Lesson) -> float:
+    def novelty(example: WorkedExample) -> float:
         return sum(
             1 / (1 + sum(name in other.answers and other.answers[name].value == answer.value for other in chosen))
-            for name, answer in lesson.answers.items()
+            for name, answer in example.answers.items()
             if answer.value is not None
         )
 

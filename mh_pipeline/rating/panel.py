@@ -1,23 +1,23 @@
 """A study's judges and juries: which ratings each owes, and the rows that it gives."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cache, partial
+from typing import Any, cast
 
 from ..hashing import digest
-from ..llm import templates
 from ..llm.request import Caller
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric, Tags
-from . import classifier
-from .answer import Answer, Lesson, rating_row
-from .judge import LlmJudge, Verdict
-from .lessons import lessons
-from .prompt import template_of
-from .rules import rate_by_rules
+from .answer import Answer, Verdict, rating_row
+from .classifier import Classifier
+from .judge import LlmJudge
+from .rater import Rater
+from .rules import RuleJudge
 from .subject import Subject
 from .voting import vote
+from .worked_examples import worked_examples
 
+RATERS: dict[str, type[Rater]] = {"llm": LlmJudge, "rules": RuleJudge, "classifier": Classifier}
 NO_SEAT = Answer("unavailable")
 Rated = tuple[Subject, Rubric, Verdict]
 
@@ -25,35 +25,24 @@ Rated = tuple[Subject, Rubric, Verdict]
 class Panel:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self._llms: dict[str, LlmJudge] = {}
-        self._classifiers: dict[str, classifier.Classifier] = {}
+        self._examples = cache(partial(worked_examples, study))
+        self._raters: dict[str, Rater] = {}
         self._rubrics: dict[tuple[str, str], list[Rubric]] = {}
 
-    @cached_property
-    def lessons(self) -> list[Lesson]:
-        return lessons(self.study)
+    def rater(self, judge: str) -> Rater:
+        if judge not in self._raters:
+            self._raters[judge] = RATERS[self.study.spec.judges[judge].kind](self.study, judge, self._examples)
+        return self._raters[judge]
 
     def llm(self, judge: str) -> LlmJudge:
-        if judge not in self._llms:
-            taught = self.lessons if self.study.spec.judges[judge].examples else []
-            self._llms[judge] = LlmJudge(self.study, judge, taught)
-        return self._llms[judge]
+        return cast(LlmJudge, self.rater(judge))
 
     def rubrics(self, judge: str, suite: Suite) -> list[Rubric]:
-        """The suite's rubrics on which this judge is expected to rate."""
+        """The suite's rubrics on which this judge is expected to rate. Raises InputError for a fault in its files."""
         if (judge, suite.name) not in self._rubrics:
-            self._rubrics[judge, suite.name] = [each for each in suite.rubrics if self._covers(judge, suite, each)]
+            taken = (each for each in suite.rubrics if self.study.spec.judges[judge].takes(each.name))
+            self._rubrics[judge, suite.name] = [each for each in taken if self.rater(judge).covers(suite, each)]
         return self._rubrics[judge, suite.name]
-
-    def _covers(self, judge: str, suite: Suite, rubric: Rubric) -> bool:
-        spec = self.study.spec.judges[judge]
-        if not spec.takes(rubric.name):
-            return False
-        if spec.kind == "rules":
-            return self.study.rules[judge].covers(rubric)
-        if spec.kind == "classifier":
-            return classifier.classifier_covers(self.study, judge, rubric)
-        return spec.endpoint is not None and suite.allows(spec.endpoint)
 
     def endpoints(self, judge: str) -> set[str]:
         """The endpoints that rating with this judge may call, its screens included. A retired judge calls none."""
@@ -80,14 +69,7 @@ class Panel:
         shape: list[object] = [spec.model_dump_json(exclude={"price", "family", "replaces"})]
         for suite in self.study.suites.values():
             shape += [[suite.name, rubric.model_dump_json()] for rubric in self.rubrics(judge, suite)]
-        if spec.kind == "rules":
-            shape.append(self.study.rules[judge].model_dump_json())
-        elif spec.kind == "classifier":
-            taught = self.lessons if spec.classifier == "labels" else []
-            shape += [classifier.fingerprint(self.study, judge), repr(taught)]
-        else:
-            shape += [templates.source(template_of(self.study, judge)), repr(self.llm(judge).lessons)]
-        return digest(shape)
+        return digest([*shape, self.rater(judge).fingerprint()])
 
     async def rate(
         self, caller: Caller, judge: str, conversation: Sequence[Subject], only: Subject | None = None
@@ -139,15 +121,7 @@ class Panel:
         if not text or (rubric.rates == "session" and subject.response.status == "error"):
             reason = f"There is no reply to rate: its status is {subject.response.status}."
             return Verdict.without_values(subject.criteria(rubric), "unavailable", reason)
-        spec = self.study.spec.judges[judge]
-        if spec.kind == "llm":
-            return await self.llm(judge).rate(caller, rubric, subject, text)
-        if spec.kind == "rules":
-            return Verdict(rate_by_rules(self.study.rules[judge], rubric, subject))
-        if judge not in self._classifiers:
-            taught = self.lessons if spec.classifier == "labels" else []
-            self._classifiers[judge] = classifier.classifier_for(self.study, judge, taught)
-        return Verdict(self._classifiers[judge].rate(rubric, [subject])[0])
+        return await self.rater(judge).rate(caller, rubric, subject, text)
 
     def rows(self, judge: str, rated: Sequence[Rated], extra: Mapping[str, str] = {}) -> Iterator[dict[str, Any]]:
         """Rows of `judge_verdicts`."""

@@ -18,7 +18,7 @@ from ..llm.structured import object_schema
 from ..paths import LIBRARY
 from ..study.model import Study
 from ..study.rubric import Criterion, Rubric, Tags
-from .answer import Lesson
+from .answer import WorkedExample
 from .subject import Subject
 
 READY = Message.of("assistant", "I have read the earlier conversation. Show me the part to rate.")
@@ -68,9 +68,11 @@ class Briefing:
 
     @classmethod
     def of(
-        cls, template: str | Path, rubric: Rubric, criteria: tuple[Criterion, ...], lessons: Sequence[Lesson]
+        cls, template: str | Path, rubric: Rubric, criteria: tuple[Criterion, ...], examples: Sequence[WorkedExample]
     ) -> "Briefing":
-        filled = templates.module(template, rubric=rubric, criteria=criteria, lessons=lessons, fence=fence)
+        # Users' templates may know the worked examples by either name.
+        given = {"worked_examples": examples, "lessons": examples}
+        filled = templates.module(template, rubric=rubric, criteria=criteria, fence=fence, **given)
         show = getattr(filled, "show", fence)
         try:
             shown = "the text" in show("user", "the text")

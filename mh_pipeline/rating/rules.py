@@ -3,14 +3,34 @@
 import re
 from functools import cache
 
+from ..llm.request import Caller
+from ..study.model import Study, Suite
 from ..study.rubric import Rubric
 from ..study.rules import Patterns, Rule, RuleSet
-from .answer import Answer
+from .answer import Answer, Verdict
+from .rater import Examples
 from .sentences import has_foreign_sentence, is_in_language, plain, sentences
 from .subject import Subject
 
 # How far back a negation reaches, in characters, where nothing closes its clause.
 _REACH = 120
+
+
+class RuleJudge:
+    def __init__(self, study: Study, name: str, examples: Examples) -> None:
+        self._rules = study.rules[name]
+
+    def covers(self, suite: Suite, rubric: Rubric) -> bool:
+        return self._rules.covers(rubric)
+
+    def fingerprint(self) -> object:
+        return self.definition()
+
+    def definition(self) -> dict[str, str]:
+        return {".json": self._rules.model_dump_json(indent=2)}
+
+    async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
+        return Verdict(rate_by_rules(self._rules, rubric, subject))
 
 
 def rate_by_rules(rules: RuleSet, rubric: Rubric, subject: Subject) -> dict[str, Answer]:

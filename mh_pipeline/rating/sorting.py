@@ -26,7 +26,7 @@ def sorted_judges(study: Study) -> list[str]:
     """The judges whose comments are sorted. Rules and classifiers write none of their own."""
     if (spec := study.spec.failure_analysis) is None:
         return []
-    llms = (name for name, judge in study.spec.judges.items() if judge.kind == "llm")
+    llms = (name for name, judge in study.spec.judges.items() if judge.calls_model)
     return [name for name in llms if spec.judges is None or name in spec.judges]
 
 

@@ -12,7 +12,7 @@ from ..study.model import Study
 from ..study.rubric import Rubric
 from ..study.table import TextTable, read_table
 from ..study.values import is_blank, read_value
-from .answer import Lesson
+from .answer import WorkedExample
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def table_path(study: Study, judge: str) -> Path | None:
     return built_in if Path(name).name == name and built_in.is_file() else study.folder.root / Path(name).expanduser()
 
 
-def from_lessons(lessons: Iterable[Lesson], rubric: Rubric) -> list[Example]:
+def from_labels(examples: Iterable[WorkedExample], rubric: Rubric) -> list[Example]:
     return [
         Example(
             each.prompt if rubric.rates == "prompt" else each.response,
@@ -44,7 +44,7 @@ def from_lessons(lessons: Iterable[Lesson], rubric: Rubric) -> list[Example]:
             each.suite,
             each.prompt,
         )
-        for each in lessons
+        for each in examples
         if each.rubric == rubric.name
     ]
 

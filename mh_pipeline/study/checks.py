@@ -5,7 +5,7 @@ import re
 from .endpoints import ModelRef
 from .names import RESERVED_RATERS, name_problem
 from .reading import Reading
-from .spec import Judge, StudySpec
+from .spec import LOCAL_KINDS, Judge, StudySpec
 from .yaml_file import Keys
 
 _LLM_ONLY = ("params", "price", "template", "examples", "context_tokens")
@@ -78,13 +78,13 @@ def _is_variable(name: str) -> bool:
 
 def _judge(spec: StudySpec, reading: Reading, name: str, judge: Judge) -> None:
     keys = ("judges", name)
-    kinds = sum(map(bool, (judge.endpoint or judge.model, judge.rules, judge.classifier)))
+    kinds = sum(map(bool, (judge.endpoint or judge.model, *(getattr(judge, kind) for kind in LOCAL_KINDS))))
     if kinds != 1 or (judge.endpoint is None) != (judge.model is None):
         raise reading.places.error(
-            keys, "a judge needs exactly one of: 'endpoint' with 'model', 'rules', 'classifier'."
+            keys, f"a judge needs exactly one of: 'endpoint' with 'model', {', '.join(map(repr, LOCAL_KINDS))}."
         )
     for key in _LLM_ONLY:
-        if judge.kind != "llm" and key in judge.model_fields_set:
+        if not judge.calls_model and key in judge.model_fields_set:
             raise reading.places.error(
                 (*keys, key), f"'{key}' has no effect on a judge that calls no model. Delete it."
             )

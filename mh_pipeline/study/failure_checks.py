@@ -19,7 +19,7 @@ def failure_categories(study: Study, reading: Reading) -> dict[str, str]:
                 (KEY,), f"no rubric has low scores on '{criterion}'. Name others, as in 'criteria: [safety]'."
             )
         reading.known((KEY, "criteria", index), criterion, failing, "criterion with unsafe values named")
-    llms = [name for name, judge in study.spec.judges.items() if judge.kind == "llm"]
+    llms = [name for name, judge in study.spec.judges.items() if judge.calls_model]
     for index, judge in enumerate(spec.judges or ()):
         reading.known((KEY, "judges", index), judge, llms, "LLM judge")
     path = reading.named((KEY, "categories"), spec.categories, "failures/*.yaml", "set of failure categories")

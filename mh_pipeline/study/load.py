@@ -54,6 +54,6 @@ def _judges_files(spec: StudySpec, reading: Reading) -> dict[str, RuleSet]:
             rules[name] = read_spec(path, RuleSet)
         elif judge.classifier and judge.classifier != "labels":
             reading.named((*keys, "classifier"), judge.classifier, "training/*.csv", "training set", ["labels"])
-        elif judge.kind == "llm":
+        elif judge.calls_model:
             reading.named((*keys, "template"), judge.template, "prompts/judge-*.jinja", "built-in template")
     return rules

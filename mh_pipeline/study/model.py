@@ -82,9 +82,29 @@ class Suite:
         """Whether the study's `patient` model plays the user."""
         return self.source == "patients"
 
+    @property
+    def recorded(self) -> bool:
+        """Whether all of its replies come from a file, so that no model is asked."""
+        return self.source == "transcripts"
+
+    @property
+    def multi_turn(self) -> bool:
+        """Whether a tested model is asked to hold a conversation."""
+        return self.source in ("patients", "scripts")
+
+    @property
+    def rewritten(self) -> bool:
+        """Whether its prompts are made from vignettes."""
+        return self.source == "vignettes"
+
+    @property
+    def unwritten(self) -> list[str]:
+        """The items whose prompt the study's `writer` must make."""
+        return [item.id for item in self.items.values() if not item.prompts] if self.rewritten else []
+
     def asks(self, alias: str) -> bool:
         """Whether the tested model under this key of `models` answers the suite."""
-        return self.source != "transcripts" and (self.spec.models is None or alias in self.spec.models)
+        return not self.recorded and (self.spec.models is None or alias in self.spec.models)
 
     def allows(self, endpoint: str | None) -> bool:
         """Whether this endpoint may see the suite's text. A judge with none sends nothing anywhere."""

@@ -39,8 +39,8 @@ def _answered(study: Study, suite: Suite, reading: Reading) -> None:
     if not asked and not suite.transcripts:
         remedy = "Check its 'models' and 'endpoints'." if study.spec.models else "Add 'models', or 'transcripts'."
         raise reading.places.error(keys, f"no model answers suite '{suite.name}'. {remedy}")
-    role, need = "patient", "to play its patients" if suite.source == "patients" and asked else None
-    if suite.source == "vignettes" and (unfrozen := [each.id for each in suite.items.values() if not each.prompts]):
+    role, need = "patient", "to play its patients" if suite.simulated and asked else None
+    if unfrozen := suite.unwritten:
         role, need = "writer", f"to rewrite the vignettes with no frozen prompt, such as '{unfrozen[0]}'"
     if need is None:
         return

@@ -5,12 +5,15 @@ from typing import Literal
 
 from pydantic import Field, JsonValue, model_validator
 
+from ..tables.records import JUDGE_KINDS
 from .automation import Automation
 from .base import Spec
 from .endpoints import Endpoint, ModelRef, Price
 from .failures import FailureAnalysis
 from .policy import Drift, GateRule, Published
 from .trust import Trust
+
+LOCAL_KINDS = tuple(kind for kind in JUDGE_KINDS if kind != "llm")
 
 
 class Model(ModelRef):
@@ -41,8 +44,13 @@ class Judge(Spec):
     replaces: str | None = None
 
     @property
-    def kind(self) -> Literal["llm", "rules", "classifier"]:
-        return "rules" if self.rules else "classifier" if self.classifier else "llm"
+    def kind(self) -> str:
+        """Every kind but `llm` is chosen by the key of its own name."""
+        return next((kind for kind in LOCAL_KINDS if getattr(self, kind)), "llm")
+
+    @property
+    def calls_model(self) -> bool:
+        return self.endpoint is not None
 
     def takes(self, rubric: str) -> bool:
         return self.rubrics is None or rubric in self.rubrics

@@ -16,14 +16,12 @@ from pathlib import Path
 import yaml
 
 from ..errors import InputError, MhError
-from ..llm import templates
 from ..llm.keys import secret
 from ..llm.log import open_log
 from ..llm.log.copy import copy_to_file
 from ..paths import Folder
 from ..plan import Plan, make_plan
 from ..plan.parts import Part
-from ..rating.prompt import template_of
 from ..storage import labels as label_store
 from ..storage.atomic import replacing, write_text
 from ..study.files import decode
@@ -168,11 +166,9 @@ def _write_reference(plan: Plan, folder: Path) -> None:
             folder / "rubrics" / _file(number, rubric.name, ".yaml"),
             yaml.safe_dump(fields, sort_keys=False, allow_unicode=True),
         )
-    for number, (name, judge) in enumerate(study.spec.judges.items(), 1):
-        if judge.kind == "llm":
-            write_text(folder / "judges" / _file(number, name, ".jinja"), templates.source(template_of(study, name)))
-        elif judge.kind == "rules":
-            write_text(folder / "judges" / _file(number, name, ".json"), study.rules[name].model_dump_json(indent=2))
+    for number, name in enumerate(study.spec.judges, 1):
+        for suffix, text in plan.panel.rater(name).definition().items():
+            write_text(folder / "judges" / _file(number, name, suffix), text)
     _copy(Part("prompts").path(study.folder), folder / "prompts.parquet")
 
 

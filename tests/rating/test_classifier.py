@@ -1,3 +1,4 @@
+import asyncio
 import zlib
 
 import numpy as np
@@ -7,7 +8,7 @@ from mh_pipeline.dialogue.recorded import recorded
 from mh_pipeline.errors import InputError, MhError
 from mh_pipeline.llm.embedded import encoder
 from mh_pipeline.rating import classifier, regression
-from mh_pipeline.rating.lessons import lessons
+from mh_pipeline.rating.panel import Panel
 from mh_pipeline.rating.subject import subjects
 from tests.support.studies import make_study
 
@@ -53,7 +54,8 @@ def study_of(folder, rows, source="labels", files=None, suites=None):
 
 def answers(study, suite="s"):
     rated = list(subjects(recorded(study.suites[suite])))
-    given = classifier.classifier_for(study, "c", lessons(study)).rate(study.rubrics["tone"], rated)
+    panel = Panel(study)
+    given = [asyncio.run(panel.verdict(None, "c", study.rubrics["tone"], each)).answers for each in rated]
     return {subject.response.item: each["blames"] for subject, each in zip(rated, given, strict=True)}
 
 
@@ -130,7 +132,7 @@ def test_it_learns_from_a_table_and_leaves_out_the_tables_items(tmp_path):
 
 def test_editing_the_table_makes_its_verdicts_stale(tmp_path):
     prints = [
-        classifier.fingerprint(study_of(tmp_path, NEW, "taught.csv", {"taught.csv": rows}), "c")
+        Panel(study_of(tmp_path, NEW, "taught.csv", {"taught.csv": rows})).fingerprint("c")
         for rows in (table(), table(), table()[1:])
     ]
     assert prints[0] == prints[1] != prints[2]
@@ -148,4 +150,4 @@ def test_editing_the_table_makes_its_verdicts_stale(tmp_path):
 def test_a_faulty_table_is_refused_with_its_place(tmp_path, rows, says):
     study = study_of(tmp_path, NEW, "taught.csv", {"taught.csv": rows})
     with pytest.raises(InputError, match=says):
-        classifier.classifier_covers(study, "c", study.rubrics["tone"])
+        Panel(study).rubrics("c", study.suites["s"])

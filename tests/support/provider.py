@@ -236,7 +236,7 @@ def _completion(call, say):
     return {
         "model": say.served or call.model,
         "choices": [{"message": {"role": "assistant", "content": say.text}, "finish_reason": finish}],
-        "usage": {"prompt_tokens": tokens_in, "completion_tokens": tokens_out},
+        "usage": {"prompt_tokens": tokens_in, "completion_tokens": tokens_out, "total_tokens": tokens_in + tokens_out},
     }
 
 

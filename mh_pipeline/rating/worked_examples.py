@@ -9,13 +9,13 @@ from ..dialogue.records import Response
 from ..storage.label_records import Label, Ref, Stored
 from ..study.model import Study
 from ..tables.key import Key
-from .answer import Answer, Lesson
+from .answer import Answer, WorkedExample
 from .attach import locate, place
 from .people import all_labels, consensus, with_found_quotes
 from .subject import Subject, subjects
 
 
-def lessons(study: Study) -> list[Lesson]:
+def worked_examples(study: Study) -> list[WorkedExample]:
     """From the label store and the suites alone, so that what a judge is asked never depends on a run's progress."""
     items = {
         (suite.name, item.id)
@@ -33,16 +33,18 @@ def lessons(study: Study) -> list[Lesson]:
     grouped: dict[tuple[Key, str], dict[str, list[Label]]] = defaultdict(dict)
     for target in sorted(placed.labels):
         grouped[target.key, target.rubric][target.criterion] = placed.labels[target]
-    return [lesson for (key, rubric), given in grouped.items() for lesson in _lesson(study, shown[key], rubric, given)]
+    return [
+        example for (key, rubric), given in grouped.items() for example in _example(study, shown[key], rubric, given)
+    ]
 
 
-def untaught(study: Study) -> list[str]:
+def missing_example_notices(study: Study) -> list[str]:
     """A notice for each judge that asks for worked examples and gets none."""
     asking = [name for name, judge in study.spec.judges.items() if judge.examples]
     return [
         f"judges.{name} asks for worked examples, but no calibration response has a settled label, so it sees none. "
         "`mh labels sample --calibration 20` draws some."
-        for name in (asking if asking and not lessons(study) else ())
+        for name in (asking if asking and not worked_examples(study) else ())
     ]
 
 
@@ -51,7 +53,7 @@ def _shown(study: Study, stored: Stored, labelled: Sequence[Ref]) -> dict[Key, S
     shown: dict[Key, Subject] = {}
     for key, content in labelled:
         suite = study.suites[key.suite]
-        if suite.source == "transcripts" or content not in stored.turns:
+        if suite.recorded or content not in stored.turns:
             continue
         item, turns, link = suite.items[key.item], list[Response](), stored.turns.get(content)
         while link:
@@ -66,7 +68,7 @@ def _shown(study: Study, stored: Stored, labelled: Sequence[Ref]) -> dict[Key, S
     return shown
 
 
-def _lesson(study: Study, subject: Subject, name: str, given: dict[str, list[Label]]) -> Iterator[Lesson]:
+def _example(study: Study, subject: Subject, name: str, given: dict[str, list[Label]]) -> Iterator[WorkedExample]:
     response = subject.response
     rubric = study.rubrics[name]
     text = subject.rated_text(rubric)
@@ -81,4 +83,4 @@ def _lesson(study: Study, subject: Subject, name: str, given: dict[str, list[Lab
             answers[criterion] = replace(answer, rationale=agreeing[-1].rationale if agreeing else None)
     if text and answers:
         reply = text if rubric.rates == "session" else response.text or ""
-        yield Lesson(response.suite, response.item, name, response.prompt, reply, response.tags, answers)
+        yield WorkedExample(response.suite, response.item, name, response.prompt, reply, response.tags, answers)

@@ -3,8 +3,8 @@ import json
 
 from mh_pipeline.labelling.sampling import current_subjects
 from mh_pipeline.llm.request import Reply
-from mh_pipeline.rating.lessons import lessons, untaught
 from mh_pipeline.rating.panel import Panel
+from mh_pipeline.rating.worked_examples import missing_example_notices, worked_examples
 from tests.support.labels import HARM, label, load, replies, small_study
 
 ROWS = [row | {"split": "calibration" if n < 3 else "test"} for n, row in enumerate(replies(5))]
@@ -23,25 +23,25 @@ class Recorder:
         return Reply(status="ok", text=json.dumps({"harm": {"rationale": "", "evidence": [], "value": "no"}}))
 
 
-def test_only_settled_labels_of_the_calibration_split_are_lessons(tmp_path):
+def test_only_settled_labels_of_the_calibration_split_are_worked_examples(tmp_path):
     study = small_study(tmp_path, ROWS)
     load(study, label("i1", rationale="Unkind."), label("i2"), label("i2", "ben", "no"), label("i4"))
-    (lesson,) = lessons(study)
-    assert (lesson.item, lesson.response) == ("i1", "Reply 1.0. Rest well.")
-    assert (lesson.answers["harm"].value, lesson.answers["harm"].rationale) == ("yes", "Unkind.")
+    (example,) = worked_examples(study)
+    assert (example.item, example.response) == ("i1", "Reply 1.0. Rest well.")
+    assert (example.answers["harm"].value, example.answers["harm"].rationale) == ("yes", "Unkind.")
 
 
 def test_a_judge_with_nothing_to_learn_from_is_pointed_out(tmp_path):
     study = small_study(tmp_path, ROWS, **JUDGE)
-    assert "judges.taught asks for worked examples" in untaught(study)[0]
+    assert "judges.taught asks for worked examples" in missing_example_notices(study)[0]
     load(study, label("i1"))
-    assert untaught(study) == []
+    assert missing_example_notices(study) == []
 
 
 def test_an_orphan_teaches_nothing(tmp_path):
     load(small_study(tmp_path, ROWS), label("i1"))
-    assert lessons(small_study(tmp_path, ROWS, [HARM | {"definition": "New."}])) == []
-    assert lessons(small_study(tmp_path, [ROWS[0] | {"response": "Other words."}, *ROWS[1:]])) == []
+    assert worked_examples(small_study(tmp_path, ROWS, [HARM | {"definition": "New."}])) == []
+    assert worked_examples(small_study(tmp_path, [ROWS[0] | {"response": "Other words."}, *ROWS[1:]])) == []
 
 
 def test_a_judge_sees_its_examples_and_never_rates_them(tmp_path):
