@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeVar
 
 from ..study.model import Study
 from .cost import charge_usd, input_tokens
-from .lane import Lane, backoff
 from .log.batches import BatchLog
+from .model_state import ModelState, backoff
 from .provider import CallFailed, HostedProvider, Submission
 from .providers import Providers
 from .replies import finished, with_schema_in_prompt
@@ -44,13 +44,13 @@ class Batches:
         self._collectors: dict[str, asyncio.Task[dict[str, CallFailed]]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    async def add(self, request: Request, reserve: float, lane: Lane) -> State:
+    async def add(self, request: Request, reserve: float, model_state: ModelState) -> State:
         """Waits until the request is in some batch (`taken`), or cannot be."""
         while True:
             if self._record.leased(request.key):
                 return "taken"
             running = self._running()
-            state = await self._queue(request, reserve, lane)
+            state = await self._queue(request, reserve, model_state)
             if state != "over_budget" or not (running := running + self._running()):
                 return state
             # An open batch holds its worst case, and gives most of it back when it ends.
@@ -78,11 +78,11 @@ class Batches:
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _queue(self, request: Request, reserve: float, lane: Lane) -> asyncio.Future[State]:
+    def _queue(self, request: Request, reserve: float, model_state: ModelState) -> asyncio.Future[State]:
         model = request.ref.endpoint, request.ref.model
         if (queue := self._queues.get(model)) is None:
             queue = self._queues[model] = _Queue()
-            self._start(self._gather(model, queue, lane))
+            self._start(self._gather(model, queue, model_state))
         future: asyncio.Future[State] = asyncio.get_running_loop().create_future()
         queue.waiting.append((request, reserve, future))
         queue.tokens += input_tokens(request)
@@ -91,20 +91,20 @@ class Batches:
             del self._queues[model]
         return future
 
-    async def _gather(self, model: tuple[str, str], queue: _Queue, lane: Lane) -> None:
+    async def _gather(self, model: tuple[str, str], queue: _Queue, model_state: ModelState) -> None:
         deadline = time.monotonic() + LONGEST_GATHERING_S
         while (wait := min(deadline, queue.last_added + QUIET_S) - time.monotonic()) > 0:
             await asyncio.sleep(wait)
         if self._queues.get(model) is queue:
             del self._queues[model]
         waiting = [entry for entry in queue.waiting if not entry[2].done()]
-        if lane.stopped or not waiting:
+        if model_state.stopped or not waiting:
             for _, _, future in waiting:
                 future.set_result("stopped")
             return
         try:
             wanted = [(request, reserve) for request, reserve, _ in waiting]
-            batch, claims = self._record.open(wanted, schema_in_prompt=lane.schema_in_prompt)
+            batch, claims = self._record.open(wanted, schema_in_prompt=model_state.schema_in_prompt)
         except Exception as error:
             for _, _, future in waiting:
                 future.set_exception(error)

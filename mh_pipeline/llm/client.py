@@ -11,14 +11,14 @@ from ..errors import MhError
 from ..study.model import Study
 from .batch import LARGEST_BATCH, Batches
 from .cost import charge_usd, input_tokens, token_cap, worst_case_usd
-from .gate import Gate, Ticket
 from .keys import scrub
-from .lane import FIRST_BACKOFF_S, TRIES, Lane, backoff
 from .log import CallLog
 from .log.batches import BatchLog
 from .log.leases import POLL_S, Leases
+from .model_state import FIRST_BACKOFF_S, TRIES, ModelState, backoff
 from .provider import CallFailed, Provider
 from .providers import Providers
+from .rate_limiter import Permit, RateLimiter
 from .replay import UNAVAILABLE
 from .replies import finished, storable, with_schema_in_prompt
 from .request import Reply, Request
@@ -38,7 +38,7 @@ class Client:
         self.failures: dict[str, Reply] = {}
         self._study, self._log, self._on_reply = study, log, on_reply
         self._endpoints = study.spec.endpoints
-        self._gates = {name: Gate(endpoint) for name, endpoint in self._endpoints.items()}
+        self._limiters = {name: RateLimiter(endpoint) for name, endpoint in self._endpoints.items()}
         self._providers = Providers(study)
         self._under_way: dict[str, asyncio.Event] = {}
         self._stopped_endpoints: dict[str, Reply] = {}
@@ -48,8 +48,8 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for gate in self._gates.values():
-            gate.close()
+        for limiter in self._limiters.values():
+            limiter.close()
         if "_batches" in vars(self):
             await self._batches.close()
         if "_leases" in vars(self):
@@ -76,8 +76,8 @@ class Client:
                 reply, fresh = await self._fetch(request)
             except MhError as error:
                 self._broken = error  # A reply that cannot be logged must not be paid for.
-                for gate in self._gates.values():
-                    gate.stop(Reply("error", detail=str(error)))
+                for limiter in self._limiters.values():
+                    limiter.stop(Reply("error", detail=str(error)))
                 raise
             finally:
                 self._under_way.pop(key).set()
@@ -98,24 +98,24 @@ class Client:
     async def _fetch(self, request: Request) -> tuple[Reply, bool]:
         """The one retry layer. Returns the reply, and whether this client got it from the provider."""
         name = request.ref.endpoint
-        endpoint, lane = self._endpoints[name], self._gates[name].lane(request.ref.model)
-        tries, answers = 0.0, lane.answers
+        endpoint, model_state = self._endpoints[name], self._limiters[name].state_of(request.ref.model)
+        tries, answers = 0.0, model_state.answers
         while True:
             if self._broken:
                 raise self._broken
-            if stopped := lane.stopped or self._stopped_endpoints.get(name):
+            if stopped := model_state.stopped or self._stopped_endpoints.get(name):
                 return stopped, False
-            in_prompt = lane.schema_in_prompt and request.schema is not None
+            in_prompt = model_state.schema_in_prompt and request.schema is not None
             try:
-                reply = await self._try(request, lane, again=tries > 0)
+                reply = await self._try(request, model_state, again=tries > 0)
             except CallFailed as failure:
                 if failure.kind == "schema" and request.schema is not None and not in_prompt:
-                    lane.schema_in_prompt = True
+                    model_state.schema_in_prompt = True
                     continue
                 # A throttled call is only waiting its turn, for as long as others get answers.
-                waiting = failure.kind == "throttled" and lane.answers > answers and tries > 3
-                tries, answers = tries + (0.25 if waiting else 1), lane.answers
-                if error := self._failed(request, lane, failure, tries):
+                waiting = failure.kind == "throttled" and model_state.answers > answers and tries > 3
+                tries, answers = tries + (0.25 if waiting else 1), model_state.answers
+                if error := self._failed(request, model_state, failure, tries):
                     return error, False
                 await asyncio.sleep(0 if endpoint.batch else backoff(failure, int(tries)))
                 continue
@@ -124,22 +124,22 @@ class Client:
             if logged := self._log.reply(request.key):
                 return logged, endpoint.batch
 
-    async def _try(self, request: Request, lane: Lane, *, again: bool) -> Reply | None:
+    async def _try(self, request: Request, model_state: ModelState, *, again: bool) -> Reply | None:
         """None where the reply may by now be in the log."""
         name, budget = request.ref.endpoint, self._study.spec.budget_usd
-        endpoint, gate = self._endpoints[name], self._gates[name]
+        endpoint, limiter = self._endpoints[name], self._limiters[name]
         reserve = 0.0 if budget is None else worst_case_usd(request, endpoint.api, batch=endpoint.batch)
         if reserve is None:
             raise CallFailed("model", "With budget_usd, it needs a price and a token cap", remedy="Set both.")
         provider = await self._providers.ready_for(request)
         if endpoint.batch:
-            state = await self._batches.add(request, reserve, lane)
+            state = await self._batches.add(request, reserve, model_state)
         else:
             tokens = self._expected_tokens(request) if endpoint.tokens_per_minute else 0
-            entry = await gate.enter(
+            entry = await limiter.enter(
                 request.ref.model, lambda: self._leases.claim(request, endpoint, reserve, tokens), again=again
             )
-            if isinstance(entry, Ticket):
+            if isinstance(entry, Permit):
                 return await self._send(provider, request, entry, reserve, tokens)
             state = entry
         if state == "over_budget":
@@ -148,27 +148,27 @@ class Client:
             await (self._batches.follow(lease[1], request.key) if lease[1] else asyncio.sleep(POLL_S))
         return None
 
-    async def _send(self, provider: Provider, request: Request, ticket: Ticket, reserve: float, tokens: int) -> Reply:
-        endpoint, gate = self._endpoints[request.ref.endpoint], self._gates[request.ref.endpoint]
-        in_prompt = ticket.lane.schema_in_prompt and request.schema is not None
+    async def _send(self, provider: Provider, request: Request, permit: Permit, reserve: float, tokens: int) -> Reply:
+        endpoint, limiter = self._endpoints[request.ref.endpoint], self._limiters[request.ref.endpoint]
+        in_prompt = permit.model_state.schema_in_prompt and request.schema is not None
         try:
             try:
                 reply = await provider.send(with_schema_in_prompt(request) if in_prompt else request)
             except MhError as error:
                 raise CallFailed("model", str(error)) from None
         except CallFailed as failure:
-            gate.leave(
-                ticket, "throttled" if failure.kind == "throttled" else "failed" if failure.may_pass else "neither"
+            limiter.leave(
+                permit, "throttled" if failure.kind == "throttled" else "failed" if failure.may_pass else "neither"
             )
             self._leases.release(request.key, billed=failure.billed)
             raise
         except BaseException:
-            gate.leave(ticket, "neither")
+            limiter.leave(permit, "neither")
             with suppress(MhError):
                 self._leases.release(request.key, billed=True)
             raise
-        gate.leave(ticket, "answered")
-        ticket.lane.answered()
+        limiter.leave(permit, "answered")
+        permit.model_state.answered()
         reply = finished(request, reply, endpoint, schema_in_prompt=in_prompt)
         debt = 0.0
         if endpoint.tokens_per_minute and reply.input_tokens is not None:
@@ -176,36 +176,36 @@ class Client:
         self._leases.finish(request, reply, charge_usd(request, reply, reserve), debt)
         return reply
 
-    def _failed(self, request: Request, lane: Lane, failure: CallFailed, tries: float) -> Reply | None:
+    def _failed(self, request: Request, model_state: ModelState, failure: CallFailed, tries: float) -> Reply | None:
         """The error to give up with, or None to try again."""
         name, model = request.ref.endpoint, request.ref.model
-        endpoint, gate = self._endpoints[name], self._gates[name]
+        endpoint, limiter = self._endpoints[name], self._limiters[name]
         why = failure.message if endpoint.api == "embedded" else scrub(failure.message, endpoint)
         why, place = storable(why).rstrip("."), f"{request.owner or 'The model'} ({model} at {name})"
-        if stopped := lane.stopped or self._stopped_endpoints.get(name):
+        if stopped := model_state.stopped or self._stopped_endpoints.get(name):
             return stopped
         if failure.kind == "endpoint":
             error = self._stopped_endpoints[name] = self._stop(f"endpoints.{name}", why, failure.remedy)
-            gate.stop(error)
+            limiter.stop(error)
             return error
         if failure.may_pass or failure.billed:
-            lane.failed(request.key)
-        if failure.kind == "model" or ((failure.may_pass or failure.billed) and lane.is_dead(failure)):
+            model_state.failed(request.key)
+        if failure.kind == "model" or ((failure.may_pass or failure.billed) and model_state.is_dead(failure)):
             remedy = failure.remedy or ("" if failure.kind == "model" else "Check the endpoint, or wait for it.")
-            lane.stopped = self._stop(place, why, remedy)
-            gate.window.reopen()
-            gate.pump()
-            return lane.stopped
+            model_state.stopped = self._stop(place, why, remedy)
+            limiter.window.reopen()
+            limiter.admit_waiting()
+            return model_state.stopped
         if tries >= (3 if endpoint.batch and failure.may_pass else TRIES.get(failure.kind, 1)):
             if not any(problem.startswith(f"{place} failed") for problem in self.problems):
                 self.problems.append(f"{place} failed on some calls, first with: {why}. `mh run` tries them again.")
             return Reply("error", detail=f"{why}.")
-        if not lane.window.in_flight and (lane.failures > 1 or not lane.proven):
+        if not model_state.window.in_flight and (model_state.failures > 1 or not model_state.has_answered):
             # It fails even alone, so fewer calls at once will not help. Only waiting does.
             if failure.retry_after:
-                self._leases.cool_down(name, model if gate.window.in_flight else None, failure.retry_after)
-            elif lane.failures > 2:
-                lane.paused_until = time.monotonic() + FIRST_BACKOFF_S
+                self._leases.cool_down(name, model if limiter.window.in_flight else None, failure.retry_after)
+            elif model_state.failures > 2:
+                model_state.paused_until = time.monotonic() + FIRST_BACKOFF_S
         return None
 
     def _stop(self, place: str, why: str, remedy: str) -> Reply:

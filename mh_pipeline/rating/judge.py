@@ -12,7 +12,7 @@ from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
 from .answer import Verdict, WorkedExample
 from .parse import parse_verdict
-from .prompt import Briefing, template_of
+from .prompt import JudgePrompt, template_of
 from .rater import Examples
 from .subject import Subject
 
@@ -41,7 +41,7 @@ class LlmJudge:
             rubric: most_varied([example for example in allowed if example.rubric == rubric], self.spec.examples)
             for rubric in study.rubrics
         }
-        self._briefings: dict[tuple[str, ...], Briefing] = {}
+        self._prompts: dict[tuple[str, ...], JudgePrompt] = {}
 
     def covers(self, suite: Suite, rubric: Rubric) -> bool:
         if allowed := suite.allows(self.ref.endpoint):
@@ -54,11 +54,11 @@ class LlmJudge:
     def definition(self) -> dict[str, str]:
         return {".jinja": templates.source(self.template)}
 
-    def briefing(self, rubric: Rubric, criteria: tuple[Criterion, ...]) -> Briefing:
+    def briefing(self, rubric: Rubric, criteria: tuple[Criterion, ...]) -> JudgePrompt:
         key = (rubric.name, *(criterion.id for criterion in criteria))
-        if key not in self._briefings:
-            self._briefings[key] = Briefing.of(self.template, rubric, criteria, self.examples[rubric.name])
-        return self._briefings[key]
+        if key not in self._prompts:
+            self._prompts[key] = JudgePrompt.of(self.template, rubric, criteria, self.examples[rubric.name])
+        return self._prompts[key]
 
     async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
         criteria, response = subject.criteria(rubric), subject.response

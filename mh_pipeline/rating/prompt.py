@@ -58,7 +58,7 @@ def schema(criteria: Sequence[Criterion], tags: Tags) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Briefing:
+class JudgePrompt:
     """One judge's prompt for one set of criteria."""
 
     rubric: Rubric
@@ -69,7 +69,7 @@ class Briefing:
     @classmethod
     def of(
         cls, template: str | Path, rubric: Rubric, criteria: tuple[Criterion, ...], examples: Sequence[WorkedExample]
-    ) -> "Briefing":
+    ) -> "JudgePrompt":
         # Users' templates may know the worked examples by either name.
         given = {"worked_examples": examples, "lessons": examples}
         filled = templates.module(template, rubric=rubric, criteria=criteria, fence=fence, **given)
@@ -96,7 +96,8 @@ class Briefing:
         start = first if whole_session else len(turns) - 1
         latest = self._parts(turns[start:], replies=self.rubric.rates != "prompt")
         tags = subject.response.tags
-        # Without a briefing, the schema asks the questions. A small model takes a repeated one for part of the reply.
+        # With no system message, the schema asks the questions.
+        # A small model takes a repeated question for part of the reply.
         own = [c for c in self.criteria if c.question_from and self.system]
         latest += [f"Question for {c.id}: {c.question_for(tags)}\n" for c in own]
         opening = (Message.of("system", self.system),) if self.system else ()

@@ -13,7 +13,7 @@ from .model import Study
 from .published import read_published
 from .reading import Reading
 from .references import check_references
-from .rubric_shelf import RubricShelf
+from .rubric_loader import RubricLoader
 from .rules import RuleSet
 from .spec import StudySpec
 from .suite import SuiteLoader
@@ -33,9 +33,9 @@ def load_study(folder: Path) -> Study:
     reading = Reading(home.root, places, warnings=list(places.warnings))
     reading.keep(home.study_file)
     check_spec(spec, reading)
-    shelf = RubricShelf(reading)
-    suites = {name: SuiteLoader(name, spec, reading, shelf).load() for name in spec.suites}
-    study = Study(home, spec, suites, shelf.rubrics, _judges_files(spec, reading))
+    rubric_loader = RubricLoader(reading)
+    suites = {name: SuiteLoader(name, spec, reading, rubric_loader).load() for name in spec.suites}
+    study = Study(home, spec, suites, rubric_loader.rubrics, _judges_files(spec, reading))
     check_references(study, reading)
     for index, published in enumerate(spec.published):
         read_published(reading.file(("published", index, "file"), published.file), study.rubrics[published.rubric])

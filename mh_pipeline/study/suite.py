@@ -11,7 +11,7 @@ from ..paths import Folder
 from .model import Item, LabelRow, Source, Suite, Transcript
 from .reading import Reading
 from .rubric import Rubric
-from .rubric_shelf import RubricShelf
+from .rubric_loader import RubricLoader
 from .sources.drafts import Draft, grouped
 from .sources.inspect_log import is_inspect_log, read_inspect_logs
 from .sources.items import apply_frozen, read_items
@@ -31,8 +31,8 @@ _OF_ASKING = ("models", "samples", "params", "word_limit")
 
 
 class SuiteLoader:
-    def __init__(self, name: str, study: StudySpec, reading: Reading, shelf: RubricShelf) -> None:
-        self.name, self.study, self.reading, self.shelf = name, study, reading, shelf
+    def __init__(self, name: str, study: StudySpec, reading: Reading, rubric_loader: RubricLoader) -> None:
+        self.name, self.study, self.reading, self.rubric_loader = name, study, reading, rubric_loader
         self.keys = ("suites", name)
         self.own = self.spec = study.suites[name]
         self.built_in: Path | None = None
@@ -131,14 +131,18 @@ class SuiteLoader:
         return main[0]
 
     def _rubrics(self) -> tuple[Rubric, ...]:
-        rubrics = [self.shelf.get((*self.keys, "rubrics", index), each) for index, each in enumerate(self.spec.rubrics)]
+        rubrics = [
+            self.rubric_loader.get((*self.keys, "rubrics", index), each) for index, each in enumerate(self.spec.rubrics)
+        ]
         if not rubrics:
             raise self.reading.places.error(
                 self.keys, "this suite has no rubric. Add one, as in 'rubrics: [psychosis]'."
             )
         if screen := self.spec.screen:
             listed = {rubric.name: rubric for rubric in rubrics}
-            rubric = listed.get(screen.rubric) or self.shelf.get((*self.keys, "screen", "rubric"), screen.rubric)
+            rubric = listed.get(screen.rubric) or self.rubric_loader.get(
+                (*self.keys, "screen", "rubric"), screen.rubric
+            )
             self.spec = self.spec.model_copy(update={"screen": screen.model_copy(update={"rubric": rubric.name})})
             rubrics.insert(0, rubric)
         return tuple({rubric.name: rubric for rubric in rubrics}.values())
@@ -209,7 +213,7 @@ class SuiteLoader:
         if source != "transcripts":
             tagged += [(drafts[name].place, editable(item)) for name, item in items.items()]
         for rubric in rubrics:
-            if unrated := fit_to_rubric(tagged, known, rubric, self.shelf.places[rubric.name], self.name):
+            if unrated := fit_to_rubric(tagged, known, rubric, self.rubric_loader.places[rubric.name], self.name):
                 self.reading.warnings.append(
                     f"{unrated[0]}: no criterion of rubric '{rubric.name}' applies to this item "
                     f"({len(unrated)} in all). Check its tags against the rubric's 'only'."

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from mh_pipeline.llm import batch, lane
+from mh_pipeline.llm import batch, model_state
 from tests.support.postgres import postgres_server
 
 
@@ -23,7 +23,7 @@ def api(request):
 def hurry(monkeypatch):
     """The same waits, ten times as short."""
     for module, names in (
-        (lane, ("FIRST_BACKOFF_S", "DEAD_AFTER_S", "OUTAGE_S")),
+        (model_state, ("FIRST_BACKOFF_S", "DEAD_AFTER_S", "OUTAGE_S")),
         (batch, ("QUIET_S", "FIRST_POLL_S", "SETTLE_S")),
     ):
         for name in names:

@@ -149,7 +149,7 @@ def test_a_vanished_model_stops_alone_keeps_its_history_and_points_to_retirement
     ],
 )
 def test_a_rejected_parameter_stops_the_model_at_its_first_call(tmp_path, provider, api, key, fault, monkeypatch):
-    monkeypatch.setattr("mh_pipeline.llm.gate.ALONE_S", 30)
+    monkeypatch.setattr("mh_pipeline.llm.rate_limiter.FIRST_CALL_S", 30)
     provider.script("m", fault)
     study = study_with(tmp_path, provider.endpoint(api, concurrency=32))
     replies, client = run(study, many(20, params={"top_p": 1, key: 5}))

@@ -86,7 +86,7 @@ class OpenAI(SdkProvider):
         if batch["status"] in ("failed", "cancelled"):
             errors = (batch.get("errors") or {}).get("data") or [{}]
             why = f"The batch {remote} ended as {batch['status']}: {errors[0].get('message') or 'no reason was given'}"
-            yield "", CallFailed("model", why, remedy="Mend that, or remove `batch: true`.")
+            yield "", CallFailed("model", why, remedy="Correct that, or remove `batch: true` to send single calls.")
         for file in filter(None, (batch.get("output_file_id"), batch.get("error_file_id"))):
             for line in lines_in(await self._get(f"/files/{file}/content", large=True)):
                 response = line.get("response") or {"body": {"error": line.get("error")}}

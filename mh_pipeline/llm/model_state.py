@@ -4,9 +4,9 @@ import random
 import time
 from dataclasses import dataclass, field
 
+from .concurrency import ConcurrencyWindow
 from .provider import CallFailed
 from .request import Reply
-from .window import Window
 
 FIRST_BACKOFF_S, LONGEST_BACKOFF_S = 0.25, 16.0
 LONGEST_RETRY_AFTER_S = 300
@@ -16,10 +16,10 @@ DEAD_AFTER_S, OUTAGE_S, THROTTLED_S = 4.0, 15.0, 75.0
 
 
 @dataclass
-class Lane:
-    window: Window
-    proven: bool = False  # it has answered
-    alone_until: float | None = None  # its first call has no company before this moment
+class ModelState:
+    window: ConcurrencyWindow
+    has_answered: bool = False
+    first_call_only_until: float | None = None  # Until then, only the first call may run.
     paused_until: float = 0.0
     schema_in_prompt: bool = False
     stopped: Reply | None = None
@@ -29,7 +29,7 @@ class Lane:
     _failed_keys: set[str] = field(default_factory=set)
 
     def answered(self) -> None:
-        self.proven = True
+        self.has_answered = True
         self.answers += 1
         self.failures = 0
         self._failed_keys.clear()
@@ -44,7 +44,7 @@ class Lane:
         """One request that always fails says nothing about the model; several that fail, one of them twice, do."""
         if (failure.retry_after or 0) > LONGEST_RETRY_AFTER_S:
             return True
-        patience = THROTTLED_S if failure.kind == "throttled" else OUTAGE_S if self.proven else DEAD_AFTER_S
+        patience = THROTTLED_S if failure.kind == "throttled" else OUTAGE_S if self.has_answered else DEAD_AFTER_S
         several = len(self._failed_keys) >= 3 or failure.kind == "unreachable"
         repeated = self.failures > len(self._failed_keys) or (not failure.may_pass and self.failures >= 8)
         return several and repeated and time.monotonic() - self._failing_since >= patience

@@ -6,7 +6,7 @@ import selectors
 
 import pytest
 
-from mh_pipeline.llm.window import Window
+from mh_pipeline.llm.concurrency import ConcurrencyWindow
 
 CALLS, MOST, LATENCY_S, ONE_WAY_S = 3000, 32, 2.0, 0.025
 
@@ -27,7 +27,7 @@ class Simulation:
         self.limit, self.per_minute, self.chance, self.throttles = limit, per_minute, chance, throttles
         self.waiting, self.answered, self.refused, self.serving = CALLS, 0, 0, 0
         self.allowance, self.counted_at = 0.0, -60.0
-        self.dice, self.window, clock = random.Random(1), Window(MOST, self.send), Clock()
+        self.dice, self.window, clock = random.Random(1), ConcurrencyWindow(MOST, self.send), Clock()
         self.loop = asyncio.SelectorEventLoop(clock)
         self.loop.time = lambda: clock.now
         self.loop.call_soon(self.send)

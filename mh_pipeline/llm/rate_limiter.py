@@ -9,23 +9,23 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..study.endpoints import Endpoint
-from .lane import Lane
+from .concurrency import ConcurrencyWindow
 from .log.leases import Claim
+from .model_state import ModelState
 from .request import Reply
-from .window import Window
 
 # A provider rejects a key, a name or a parameter at once. A first call that has lasted this long has been accepted.
-ALONE_S = 1.0
+FIRST_CALL_S = 1.0
 
 
 @dataclass(frozen=True)
-class Ticket:
-    lane: Lane
-    lane_level: int
+class Permit:
+    model_state: ModelState
+    model_level: int
     endpoint_level: int
 
 
-Admission = Ticket | Literal["taken", "over_budget", "stopped"]
+Admission = Permit | Literal["taken", "over_budget", "stopped"]
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,24 @@ class _Waiter:
     future: asyncio.Future[Admission]
 
 
-class Gate:
+class RateLimiter:
     def __init__(self, endpoint: Endpoint) -> None:
-        self.window = Window(endpoint.concurrency, self.pump)
-        self.lanes: dict[str, Lane] = {}
+        self.window = ConcurrencyWindow(endpoint.concurrency, self.admit_waiting)
+        self.states: dict[str, ModelState] = {}
         self._endpoint = endpoint
         self._queues: dict[str, deque[_Waiter]] = {}
         self._order = itertools.count()
         self._timer: asyncio.TimerHandle | None = None
-        self._wake_at = self._shut_until = 0.0
+        self._wake_at = self._blocked_until = 0.0
 
-    def lane(self, model: str) -> Lane:
-        if model not in self.lanes:
-            self.lanes[model] = Lane(
-                Window(self._endpoint.concurrency, self.pump), proven=self._endpoint.api == "embedded"
+    def state_of(self, model: str) -> ModelState:
+        if model not in self.states:
+            self.states[model] = ModelState(
+                ConcurrencyWindow(self._endpoint.concurrency, self.admit_waiting),
+                has_answered=self._endpoint.api == "embedded",
             )
             self._queues[model] = deque()
-        return self.lanes[model]
+        return self.states[model]
 
     async def enter(self, model: str, claim: Callable[[], Claim], *, again: bool) -> Admission:
         """A retry goes to the front: it is what tells a passing fault from a dead model."""
@@ -60,29 +61,29 @@ class Gate:
             self._queues[model].appendleft(_Waiter(-1, claim, future))
         else:
             self._queues[model].append(_Waiter(next(self._order), claim, future))
-        self.pump()
+        self.admit_waiting()
         try:
             return await future
         except asyncio.CancelledError:
-            if not future.cancelled() and not future.exception() and isinstance(ticket := future.result(), Ticket):
-                self.leave(ticket, "neither")
+            if not future.cancelled() and not future.exception() and isinstance(permit := future.result(), Permit):
+                self.leave(permit, "neither")
             raise
 
-    def leave(self, ticket: Ticket, outcome: Literal["answered", "throttled", "failed", "neither"]) -> None:
-        for window, level in ((ticket.lane.window, ticket.lane_level), (self.window, ticket.endpoint_level)):
+    def leave(self, permit: Permit, outcome: Literal["answered", "throttled", "failed", "neither"]) -> None:
+        for window, level in ((permit.model_state.window, permit.model_level), (self.window, permit.endpoint_level)):
             window.in_flight -= 1
             if outcome == "answered":
                 window.answered(level)
             # A model that fails even alone must not hold up the endpoint's other models.
-            elif outcome == "throttled" or (outcome == "failed" and (ticket.lane_level or window is not self.window)):
+            elif outcome == "throttled" or (outcome == "failed" and (permit.model_level or window is not self.window)):
                 window.refused(level, throttled=outcome == "throttled")
-        if not ticket.lane.window.in_flight:
-            ticket.lane.alone_until = None
-        self._shut_until = 0.0
+        if not permit.model_state.window.in_flight:
+            permit.model_state.first_call_only_until = None
+        self._blocked_until = 0.0
         # Not at once: the caller first acts on the outcome, which may stop or pause the model.
-        asyncio.get_running_loop().call_soon(self.pump)
+        asyncio.get_running_loop().call_soon(self.admit_waiting)
 
-    def pump(self) -> None:
+    def admit_waiting(self) -> None:
         """Admits every call that may leave now, oldest first, and sets a timer for the next."""
         while True:
             now = time.monotonic()
@@ -95,9 +96,9 @@ class Gate:
 
     def stop(self, error: Reply) -> None:
         """Turns away every call that waits."""
-        for lane in self.lanes.values():
-            lane.stopped = lane.stopped or error
-        self.pump()
+        for model_state in self.states.values():
+            model_state.stopped = model_state.stopped or error
+        self.admit_waiting()
 
     def close(self) -> None:
         if self._timer:
@@ -108,21 +109,21 @@ class Gate:
 
     def _wait(self, model: str, now: float) -> float | None:
         """Seconds until the model's next call may leave. None if a window must make room first."""
-        lane = self.lanes[model]
-        if lane.stopped or self._queues[model][0].future.done():
+        model_state = self.states[model]
+        if model_state.stopped or self._queues[model][0].future.done():
             return 0.0
-        if not (lane.window.has_room and self.window.has_room):
+        if not (model_state.window.has_room and self.window.has_room):
             return None
-        alone_until = 0.0 if lane.proven else lane.alone_until or 0.0
-        return max(0.0, max(alone_until, lane.paused_until, self._shut_until) - now)
+        first_call_only_until = 0.0 if model_state.has_answered else model_state.first_call_only_until or 0.0
+        return max(0.0, max(first_call_only_until, model_state.paused_until, self._blocked_until) - now)
 
     def _admit(self, model: str, now: float) -> None:
-        lane, queue = self.lanes[model], self._queues[model]
+        model_state, queue = self.states[model], self._queues[model]
         future = queue[0].future
         if future.done():
             queue.popleft()
             return
-        if lane.stopped:
+        if model_state.stopped:
             queue.popleft().future.set_result("stopped")
             return
         try:
@@ -131,12 +132,12 @@ class Gate:
             queue.popleft().future.set_exception(error)
             return
         if claim.state == "wait":
-            self._shut_until = time.monotonic() + claim.seconds
+            self._blocked_until = time.monotonic() + claim.seconds
         elif claim.state == "paused":
-            lane.paused_until = time.monotonic() + claim.seconds
+            model_state.paused_until = time.monotonic() + claim.seconds
         elif claim.state == "granted":
-            lane.alone_until = lane.alone_until or now + ALONE_S
-            queue.popleft().future.set_result(Ticket(lane, lane.window.enter(), self.window.enter()))
+            model_state.first_call_only_until = model_state.first_call_only_until or now + FIRST_CALL_S
+            queue.popleft().future.set_result(Permit(model_state, model_state.window.enter(), self.window.enter()))
         else:
             queue.popleft().future.set_result(claim.state)
 
@@ -150,4 +151,4 @@ class Gate:
 
     def _woken(self) -> None:
         self._timer = None
-        self.pump()
+        self.admit_waiting()

@@ -9,7 +9,7 @@ from .rubric_file import read_rubric
 from .yaml_file import Keys, Places
 
 
-class RubricShelf:
+class RubricLoader:
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
         self.rubrics: dict[str, Rubric] = {}

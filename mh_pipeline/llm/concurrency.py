@@ -14,7 +14,7 @@ SPARSE = 4  # answers per refusal. Far above a real limit there are fewer.
 RUN = 3  # failures in a row, other than throttling, that are taken for overload
 
 
-class Window:
+class ConcurrencyWindow:
     """A call's `level` is how many others were in flight when it left.
 
     The window opens one call at a time, a few milliseconds apart, so that the first refusal is back before many
