@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
@@ -32,6 +32,31 @@ class Message:
         return "".join(self.parts)
 
 
+@dataclass(frozen=True)
+class Tool:
+    """What a tested model may call. The result is the same whatever the arguments."""
+
+    name: str
+    description: str = ""
+    parameters: Mapping[str, Any] = field(default_factory=lambda: {"type": "object", "properties": {}})
+    result: str = ""
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: str = ""  # as the model wrote them, usually JSON
+    result: str | None = None
+
+
+@dataclass(frozen=True)
+class Raw:
+    """What the provider sent, as JSON. The call log keeps it, and gives it back with the reply."""
+
+    shape: str  # a module of `shapes`, which reads the body again at each replay, or else a name of the provider's own
+    body: Any
+
+
 class SharedSchema(dict[str, Any]):
     """A JSON schema that many requests share and nobody changes, so that it is spelled out only once."""
 
@@ -48,6 +73,7 @@ class Request:
     wave: str = ""
     sample: int = 1
     attempt: int = 1
+    tools: tuple[Tool, ...] = ()
     # The rest is no part of the key.
     owner: str = ""  # the place in study.yaml, such as `judges.first`, for messages
     replay_only: bool = False
@@ -74,6 +100,7 @@ class Request:
                 "sample": self.sample,
                 "attempt": self.attempt,
             }
+            | ({"tools": [asdict(tool) for tool in self.tools]} if self.tools else {})
         )
 
 
@@ -86,6 +113,9 @@ class Reply:
     output_tokens: int | None = None
     detail: str | None = None  # why the status is not `ok`
     warning: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    suspect: str | None = None  # a sentence that says why the reply cannot be trusted as it was read
+    raw: Raw | None = field(default=None, compare=False, repr=False)
     # Input tokens weighted by what a prompt cache made them cost. Only for pricing a new reply.
     billed_input: float | None = field(default=None, compare=False, repr=False)
 

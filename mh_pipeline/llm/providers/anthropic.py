@@ -8,35 +8,22 @@ import anthropic
 import httpx2
 
 from ...study.endpoints import Endpoint
-from ..cost import ANTHROPIC_MAX_TOKENS, CACHE_READ_SHARE, CACHE_WRITE_SHARE
 from ..keys import secret
 from ..provider import CallFailed, ListedModel, Submission
-from ..request import Reply, ReplyStatus, Request
-from .errors import read_error
+from ..request import Reply, Request
+from ..shapes import messages
 from .sdk import CLOCK_SLACK_S, Api, SdkProvider
 from .wire import (
     Connections,
     address_of,
-    count,
     day,
     encode,
     headers_for,
     lines_in,
     object_in,
-    own_params,
     whole_url,
 )
 
-OUTCOMES: dict[str, ReplyStatus] = {
-    "end_turn": "ok",
-    "stop_sequence": "ok",
-    "tool_use": "ok",
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-    "pause_turn": "truncated",
-    "schema_enforcement_failed": "truncated",
-    "": "truncated",
-}
 BATCHES = "/v1/messages/batches"
 MODELS = "/v1/models"
 
@@ -55,14 +42,16 @@ class Anthropic(SdkProvider):
                 api_key=key, base_url=address, max_retries=0, http_client=http, open_telemetry=False
             )
 
-        api, url = Api(MODELS, _body, _read, _listed_model), whole_url(address, "/v1/messages")
+        api, url = Api(MODELS, messages.body_for, messages.read, _listed_model), whole_url(address, "/v1/messages")
         super().__init__(api, url, Connections(endpoint, client, anthropic.APIError), options)
 
     async def models(self) -> list[ListedModel]:
         return [_listed_model(card) async for card in self._listed(MODELS)]
 
     async def submit(self, name: str, requests: Sequence[tuple[str, Request]], uploaded: Callable[[str], None]) -> str:
-        content = encode({"requests": [{"custom_id": key, "params": _body(request)} for key, request in requests]})
+        content = encode(
+            {"requests": [{"custom_id": key, "params": messages.body_for(request)} for key, request in requests]}
+        )
         response = await self._connections.read(
             lambda sdk: sdk.post(BATCHES, content=content, cast_to=httpx2.Response, options=self._options), large=True
         )
@@ -89,7 +78,10 @@ class Anthropic(SdkProvider):
         for line in lines_in(await self._get(path, large=True)):
             result = line.get("result") or {"type": "gave no result"}
             if result["type"] in ("succeeded", "errored"):
-                yield line["custom_id"], _read(200, result.get("message") or {"error": result.get("error")}, {}, {})
+                yield (
+                    line["custom_id"],
+                    messages.read(200, result.get("message") or {"error": result.get("error")}, {}, {}),
+                )
             elif result["type"] == "canceled":
                 yield line["custom_id"], CallFailed("model", f"The batch {remote} was cancelled")
             else:
@@ -117,42 +109,4 @@ def _listed_model(card: Mapping[str, Any]) -> ListedModel:
         deprecated=card.get("lifecycle") in ("deprecated", "retired"),
         retires_on=day(card.get("retires_at")),
         retired=card.get("lifecycle") == "retired",
-    )
-
-
-def _body(request: Request) -> dict[str, Any]:
-    messages = [{"role": m.role, "content": m.content} for m in request.messages if m.role != "system"]
-    body = {"max_tokens": ANTHROPIC_MAX_TOKENS, **own_params(request.ref.params)}
-    body |= {"model": request.ref.model, "messages": messages}
-    if system := "\n\n".join(message.content for message in request.messages if message.role == "system"):
-        # A judge's system message is the same for every response, so the provider may cache it.
-        cached = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
-        body["system"] = system if request.schema is None else cached
-    if request.schema is not None:
-        own = body["output_config"] if isinstance(body.get("output_config"), dict) else {}
-        body["output_config"] = {**own, "format": {"type": "json_schema", "schema": request.schema}}
-    return body
-
-
-def _read(status: int, body: Any, headers: Mapping[str, str], params: Mapping[str, object]) -> Reply | CallFailed:
-    if status >= 300 or (isinstance(body, dict) and body.get("error")):
-        return read_error(status, body, headers, params)
-    if not isinstance(body, dict) or not isinstance(blocks := body.get("content"), list):
-        return CallFailed("passing", f"The reply is not a message: {str(body)[:200]}", billed=True)
-    reason = str(body.get("stop_reason") or "")
-    outcome = OUTCOMES.get(reason, "blocked")
-    texts = [
-        str(block.get("text") or "") for block in blocks if isinstance(block, dict) and block.get("type") == "text"
-    ]
-    usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
-    plain = count(usage.get("input_tokens"))
-    written, read = (count(usage.get(f"cache_{name}_input_tokens")) or 0 for name in ("creation", "read"))
-    return Reply(
-        outcome,
-        "" if outcome == "blocked" else "".join(texts),
-        body["model"] if isinstance(body.get("model"), str) else None,
-        None if plain is None else plain + written + read,
-        count(usage.get("output_tokens")),
-        None if outcome == "ok" else f"The provider ended the reply with stop_reason {reason or 'null'}.",
-        billed_input=(plain or 0) + written * CACHE_WRITE_SHARE + read * CACHE_READ_SHARE,
     )

@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import ssl
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -22,7 +22,6 @@ C = TypeVar("C")
 CONNECT_TIMEOUT_S = 5.0
 # Of a batch's upload or its results, which can be a hundred megabytes.
 TRANSFER_TIMEOUT_S = 900.0
-OURS = ("model", "messages", "stream")
 
 
 class Connections(Generic[C]):
@@ -117,13 +116,6 @@ def encode(body: object) -> bytes:
     return json.dumps(body, separators=(",", ":")).encode()
 
 
-def own_params(params: Mapping[str, Any]) -> Mapping[str, Any]:
-    for key in OURS:
-        if params.get(key):
-            raise CallFailed("model", f"`params.{key}` is set by mh itself", remedy="Remove it from study.yaml.")
-    return params
-
-
 def address_of(endpoint: Endpoint, default: str) -> str:
     """Without a slash at its end."""
     address = expand(endpoint.base_url or "") if endpoint.base_url else secret(f"{endpoint.api.upper()}_BASE_URL")
@@ -146,10 +138,6 @@ def headers_for(endpoint: Endpoint, key_header: str, key_prefix: str, omit: obje
     if endpoint.key_env and key_header.lower() not in map(str.lower, own):
         own[key_header] = key_prefix + secret(endpoint.key_env)
     return {name: value for name, value in headers.items() if name.lower() not in map(str.lower, own)} | own
-
-
-def count(value: object) -> int | None:
-    return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else None
 
 
 def day(value: object) -> str | None:
