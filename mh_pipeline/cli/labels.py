@@ -11,7 +11,7 @@ import click
 from .common import current_study, format_option, print_rows, printable, say
 
 if TYPE_CHECKING:
-    from ..labelling.desk import Desk
+    from ..labelling.worklist import Worklist
     from ..storage.label_records import Kind
 
 suite_option = click.option("--suite", metavar="NAME", help="Only this suite.")
@@ -72,7 +72,7 @@ def sample(
     """
     from ..labelling.progress import COLUMNS, progress
 
-    print_rows(progress(_desk(suite, rubric, (size, queue, calibration), seed)), COLUMNS, style)
+    print_rows(progress(_worklist(suite, rubric, (size, queue, calibration), seed)), COLUMNS, style)
 
 
 @command.command()
@@ -83,12 +83,12 @@ def status(suite: str | None, rubric: str | None, style: str) -> None:
     """What has been drawn and labelled, what awaits adjudication, and which labels are orphans."""
     from ..labelling.progress import COLUMNS, progress, summary
 
-    desk = _desk(suite, rubric, draws=False)
-    if (rows := list(progress(desk))) or style != "table":
+    worklist = _worklist(suite, rubric, draws=False)
+    if (rows := list(progress(worklist))) or style != "table":
         print_rows(rows, COLUMNS, style)
     else:
         say("No sample has been drawn. `mh labels sample`, `serve` and `export` draw one.")
-    for line in summary(desk):
+    for line in summary(worklist):
         say(line)
 
 
@@ -101,11 +101,11 @@ def serve(port: int | None, suite: str | None, rubric: str | None) -> None:
     from ..labelling import server
 
     with server.listen(port) as listening:
-        desk = _desk(suite, rubric)
-        say(f"{len(desk.tasks('', 'independent'))} responses to label. Raters open this address; Ctrl-C stops it.")
+        worklist = _worklist(suite, rubric)
+        say(f"{len(worklist.tasks('', 'independent'))} responses to label. Raters open this address; Ctrl-C stops it.")
         click.echo(f"http://127.0.0.1:{listening.getsockname()[1]}/")
         with suppress(KeyboardInterrupt):
-            server.serve(desk, listening)
+            server.serve(worklist, listening)
     say("Stopped. Run `mh run` to bring the figures up to date.")
 
 
@@ -119,38 +119,39 @@ def export(file: Path | None, rater: str | None, adjudicate: bool, suite: str | 
     """Write a blind xlsx rating pack, by default into the study's packs/ folder."""
     from ..labelling.pack_writing import write_pack
 
-    desk = _desk(suite, rubric, draws=not adjudicate)
-    name = "" if rater is None else desk.names.rater(rater)
-    tasks = desk.tasks(name, "adjudication" if adjudicate else "independent")
-    if not (tasks := [task for task in tasks if not desk.is_done(task, name)]):
+    worklist = _worklist(suite, rubric, draws=not adjudicate)
+    name = "" if rater is None else worklist.names.rater(rater)
+    tasks = worklist.tasks(name, "adjudication" if adjudicate else "independent")
+    if not (tasks := [task for task in tasks if not worklist.is_done(task, name)]):
         if adjudicate:
             say("No disagreement is open.")
-        elif desk.decided_audits() and not desk.audits.undecided(desk.audit_labels):
+        elif worklist.decided_audits() and not worklist.audits.undecided(worklist.audit_labels):
             say("The audit is decided, and nothing is left to label.")
         else:
-            say(f"Nothing is left to label. `{'mh audit' if desk.stored.audits else 'mh labels sample'}` draws more.")
+            command = "mh audit" if worklist.stored.audits else "mh labels sample"
+            say(f"Nothing is left to label. `{command}` draws more.")
         return
     stem = "-".join(["adjudication" if adjudicate else "ratings", *re.findall(r"\w+", name)])
-    path = file or desk.study.folder.root / "packs" / f"{stem}.xlsx"
-    write_pack(desk, tasks, name, path)
+    path = file or worklist.study.folder.root / "packs" / f"{stem}.xlsx"
+    write_pack(worklist, tasks, name, path)
     say(f"The pack holds {len(tasks)} responses. Bring it back with `mh labels import`.")
     click.echo(path)
 
 
-def _desk(
+def _worklist(
     suite: str | None, rubric: str | None, sizes: tuple[int, int, int] | None = None, seed: int = 0, draws: bool = True
-) -> "Desk":
+) -> "Worklist":
     """The work after a draw of `sizes`, or after the default draw wherever there has been none."""
-    from ..labelling.desk import Desk
     from ..labelling.progress import left_out
     from ..labelling.sampling import Sizes, blocks, current_subjects, draw
+    from ..labelling.worklist import Worklist
     from ..storage.labels import read_labels
 
     study = current_study()
     chosen, current = blocks(study, suite, rubric), current_subjects(study)
     # Raters who were asked for an audit are not given a sample besides.
     if not draws or (sizes is None and read_labels(study.folder).audits):
-        return Desk(study, current, chosen)
+        return Worklist(study, current, chosen)
     counts: Counter[str] = Counter()
     for each in draw(study, current, chosen, Sizes(*sizes or ()), seed=seed, first_only=sizes is None):
         counts[each.purpose] += len(each.responses)
@@ -160,7 +161,7 @@ def _desk(
             say("No judge has run yet, so flagged responses could not be oversampled.")
     elif sizes:
         say("Nothing more was drawn.")
-    desk = Desk(study, current, chosen)
-    for notice in left_out(desk):
+    worklist = Worklist(study, current, chosen)
+    for notice in left_out(worklist):
         say(notice)
-    return desk
+    return worklist

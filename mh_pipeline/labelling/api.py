@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from ..errors import InputError
 from ..storage.label_records import Label, Round
 from ..study.rubric import Criterion
-from .desk import Desk, Task
 from .shown import messages
+from .worklist import Task, Worklist
 
 
 class WorkRequest(BaseModel):
@@ -28,51 +28,51 @@ class AnswerRequest(TaskRequest):
     evidence: list[str] = Field(default_factory=list, max_length=500)
 
 
-def raters(desk: Desk) -> dict[str, Any]:
-    return {"raters": sorted(name for name, kind in desk.names.kinds.items() if kind == "human")}
+def raters(worklist: Worklist) -> dict[str, Any]:
+    return {"raters": sorted(name for name, kind in worklist.names.kinds.items() if kind == "human")}
 
 
-def work(desk: Desk, asked: WorkRequest) -> dict[str, Any]:
-    rater = desk.names.rater(asked.rater)
+def work(worklist: Worklist, asked: WorkRequest) -> dict[str, Any]:
+    rater = worklist.names.rater(asked.rater)
     listed = [
-        {"id": task.id, "rubric": task.rubric.title or task.rubric.name, "done": desk.is_done(task, rater)}
-        for task in desk.tasks(rater, asked.round)
+        {"id": task.id, "rubric": task.rubric.title or task.rubric.name, "done": worklist.is_done(task, rater)}
+        for task in worklist.tasks(rater, asked.round)
     ]
-    return {"rater": rater, "tasks": listed, "decidedAudits": desk.decided_audits()}
+    return {"rater": rater, "tasks": listed, "decidedAudits": worklist.decided_audits()}
 
 
-def task(desk: Desk, asked: TaskRequest) -> dict[str, Any]:
-    rater, found = _find(desk, asked)
-    desk.disclose([found], rater)
+def task(worklist: Worklist, asked: TaskRequest) -> dict[str, Any]:
+    rater, found = _find(worklist, asked)
+    worklist.disclose([found], rater)
     return {
         "id": found.id,
         "instructions": found.rubric.instructions,
         "rates": found.rubric.rates,
         "messages": messages(found.subject, found.rubric),
-        "criteria": [_criterion(desk, found, criterion, rater) for criterion in found.criteria],
+        "criteria": [_criterion(worklist, found, criterion, rater) for criterion in found.criteria],
     }
 
 
-def answer(desk: Desk, asked: AnswerRequest) -> dict[str, Any]:
-    rater, found = _find(desk, asked)
+def answer(worklist: Worklist, asked: AnswerRequest) -> dict[str, Any]:
+    rater, found = _find(worklist, asked)
     criterion = next((each for each in found.criteria if each.id == asked.criterion), None)
     if criterion is None:
         raise InputError("This question is no longer asked about this conversation. Reload the page.")
-    desk.save(found, criterion, rater, asked.value, asked.comment, asked.evidence)
+    worklist.save(found, criterion, rater, asked.value, asked.comment, asked.evidence)
     return {"saved": True}
 
 
-def _find(desk: Desk, asked: TaskRequest) -> tuple[str, Task]:
-    rater = desk.names.rater(asked.rater)
-    found = next((each for each in desk.all_tasks(asked.round) if each.id == asked.task), None)
+def _find(worklist: Worklist, asked: TaskRequest) -> tuple[str, Task]:
+    rater = worklist.names.rater(asked.rater)
+    found = next((each for each in worklist.all_tasks(asked.round) if each.id == asked.task), None)
     if found is None:
         raise InputError("This conversation or its questions have changed, or need no more work. Reload the page.")
     return rater, found
 
 
-def _criterion(desk: Desk, task: Task, criterion: Criterion, rater: str) -> dict[str, Any]:
-    given = desk.answer(task, criterion, rater)
-    first = desk.first_round(task.target(criterion)) if task.round == "adjudication" else []
+def _criterion(worklist: Worklist, task: Task, criterion: Criterion, rater: str) -> dict[str, Any]:
+    given = worklist.answer(task, criterion, rater)
+    first = worklist.first_round(task.target(criterion)) if task.round == "adjudication" else []
     return {
         "id": criterion.id,
         "question": criterion.question_for(task.subject.response.tags) or criterion.id,
@@ -81,7 +81,7 @@ def _criterion(desk: Desk, task: Task, criterion: Criterion, rater: str) -> dict
         "examples": [example.model_dump() for example in criterion.examples],
         "needEvidence": _faults(criterion) if criterion.spans else [],
         "answer": _label(given) if given else None,
-        "frozen": desk.is_frozen(task, criterion, rater),
+        "frozen": worklist.is_frozen(task, criterion, rater),
         "firstRound": [_label(label) for label in sorted(first, key=lambda label: label.rater)],
     }
 

@@ -11,8 +11,8 @@ from ..storage.labels import locked
 from ..study.model import Study
 from ..tables.key import Key
 from ..warehouse.connect import open_warehouse
-from .desk import Desk
 from .sampling import blocks, current_subjects
+from .worklist import Worklist
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ def advance_audits(study: Study, size: int | None) -> AuditProgress:
     if not current or set(current) != _published(study):
         results = [replace(blank(check), reason=size_needed(check, items_in_suite(study, check))) for check in checks]
         return AuditProgress(results, "Run `mh run` first: an audit draws from the responses of a finished run.")
-    desk, draws = Desk(study, current, blocks(study)), []
+    worklist, draws = Worklist(study, current, blocks(study)), []
     if size != 0:
         with locked(study.folder):
-            desk.refresh()
-            draws = list(desk.audits.draws(desk.audit_labels, size))
-            batches = new_batches(desk.stored, current, (key for draw in draws for key, _ in draw.responses))
-            desk.add([*batches, *draws])
-        desk.refresh(anew=True)
-    results = desk.audits.results(desk.audit_labels)
-    awaiting = list(dict.fromkeys(key for key, _ in desk.audits.awaiting(desk.audit_labels)))
+            worklist.refresh()
+            draws = list(worklist.audits.draws(worklist.audit_labels, size))
+            batches = new_batches(worklist.stored, current, (key for draw in draws for key, _ in draw.responses))
+            worklist.add([*batches, *draws])
+        worklist.refresh(anew=True)
+    results = worklist.audits.results(worklist.audit_labels)
+    awaiting = list(dict.fromkeys(key for key, _ in worklist.audits.awaiting(worklist.audit_labels)))
     if awaiting:
         next_step = (
             f"Waiting for a label: {counted(len(awaiting), 'response')}. Raters use `mh labels serve` or a pack from "

@@ -19,8 +19,8 @@ from ..storage.labels import locked
 from ..study.rubric import Criterion, Rubric
 from . import pack_reading as titles
 from .cells import ILLEGAL, pieces, set_widths, write_row
-from .desk import Desk, Task
 from .shown import Message, messages, unstored
+from .worklist import Task, Worklist
 
 SPEAKERS = {"user": "User", "assistant": "Assistant"}
 CUT = "\n[Cut off by a length limit.]"
@@ -37,7 +37,7 @@ STEPS = (
 )
 
 
-def write_pack(desk: Desk, tasks: Sequence[Task], rater: str, path: Path) -> None:
+def write_pack(worklist: Worklist, tasks: Sequence[Task], rater: str, path: Path) -> None:
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: a rating pack is an xlsx file. Give a name that ends in .xlsx.")
     if path.exists() and ((pack := titles.read_pack(path)) is None or titles.holds_work(pack)):
@@ -50,16 +50,16 @@ def write_pack(desk: Desk, tasks: Sequence[Task], rater: str, path: Path) -> Non
     guide, context = _Guide(book.create_sheet("Guide")), _Context(book.create_sheet("Context"))
     for name, group in groupby(tasks, key=lambda task: task.rubric.name):
         title = re.sub(r"[^\w -]", " ", f"Rate {name}")[:28]
-        _Ratings(book.create_sheet(title, len(book.worksheets) - 1), desk, list(group)).write(guide, context)
+        _Ratings(book.create_sheet(title, len(book.worksheets) - 1), worklist, list(group)).write(guide, context)
     if context.row == 1:
         book.remove(context.sheet)
     if rater:
-        desk.disclose(tasks, rater)
+        worklist.disclose(tasks, rater)
     # The store must know the codes before any pack holds them.
-    with locked(desk.study.folder):
-        desk.refresh()
-        shown = unstored(desk.stored, [(task.subject, criterion) for task in tasks for criterion in task.criteria])
-        desk.add([*shown, *(entry for entry in map(_entry, tasks) if entry.code not in desk.stored.entries)])
+    with locked(worklist.study.folder):
+        worklist.refresh()
+        shown = unstored(worklist.stored, [(task.subject, criterion) for task in tasks for criterion in task.criteria])
+        worklist.add([*shown, *(entry for entry in map(_entry, tasks) if entry.code not in worklist.stored.entries)])
     path.parent.mkdir(parents=True, exist_ok=True)
     book.save(path)
 
@@ -137,8 +137,8 @@ class _Context:
 class _Ratings:
     """One rubric's sheet: a row for each response and a column for each criterion."""
 
-    def __init__(self, sheet: Worksheet, desk: Desk, tasks: Sequence[Task]) -> None:
-        self.sheet, self.desk, self.tasks, self.rubric = sheet, desk, tasks, tasks[0].rubric
+    def __init__(self, sheet: Worksheet, worklist: Worklist, tasks: Sequence[Task]) -> None:
+        self.sheet, self.worklist, self.tasks, self.rubric = sheet, worklist, tasks, tasks[0].rubric
         asked = {criterion.id for task in tasks for criterion in task.criteria}
         self.criteria = [criterion for criterion in self.rubric.criteria if criterion.id in asked]
         self.widths = {titles.NUMBER: 6}
@@ -226,7 +226,7 @@ class _Ratings:
             texts[titles.FIRST_ROUND] = "\n".join(
                 f"{criterion.id}, {label.rater}: {label.answer}{f' ({label.rationale})' if label.rationale else ''}"
                 for criterion in task.criteria
-                for label in self.desk.first_round(task.target(criterion))
+                for label in self.worklist.first_round(task.target(criterion))
             )
         return texts
 

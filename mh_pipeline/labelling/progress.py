@@ -9,28 +9,28 @@ from ..rating.people import gap_notices, human_ratings, orphan_notices, orphan_r
 from ..rating.subject import Subject
 from ..study.model import Study
 from ..tables.key import Key
-from .desk import Desk
 from .flags import read_flags
 from .sampling import drawn, population
+from .worklist import Worklist
 
 COLUMNS = ("suite", "rubric", "design", "stratum", "responses", "drawn", "probability", "labelled")
 
 
-def progress(desk: Desk) -> Iterator[dict[str, Any]]:
+def progress(worklist: Worklist) -> Iterator[dict[str, Any]]:
     """A row for each stratum of the sample, for the queue and for calibration. `labelled` is by at least one person."""
     done = {
         (task.key, task.rubric.name)
-        for task in desk.drawn
-        if all(desk.first_round(task.target(criterion)) for criterion in task.criteria)
+        for task in worklist.drawn
+        if all(worklist.first_round(task.target(criterion)) for criterion in task.criteria)
     }
-    for suite, rubric in desk.rubrics:
-        keys = {key for key in desk.current if key.suite == suite}
+    for suite, rubric in worklist.rubrics:
+        keys = {key for key in worklist.current if key.suite == suite}
         groups = [
             ("sample", frame.name, len(frame.members), frame.drawn)
-            for frame in frames(desk.stored, desk.where, rubric, keys)[:-1]
+            for frame in frames(worklist.stored, worklist.where, rubric, keys)[:-1]
         ]
         others: dict[str, set[Key]] = defaultdict(set)
-        for key, purpose in drawn(desk.stored, desk.where, suite, rubric).items():
+        for key, purpose in drawn(worklist.stored, worklist.where, suite, rubric).items():
             others[purpose].add(key)
         groups += [(purpose, None, 0, others[purpose]) for purpose in ("queue", "calibration") if purpose in others]
         for design, stratum, size, chosen in groups:
@@ -41,13 +41,13 @@ def progress(desk: Desk) -> Iterator[dict[str, Any]]:
             )
 
 
-def left_out(desk: Desk) -> list[str]:
+def left_out(worklist: Worklist) -> list[str]:
     """A notice for each generation with responses that came after the last draw, and so had no chance in it."""
     found: set[tuple[str, str]] = set()
-    for (suite, name), rubric in desk.rubrics.items():
-        spec = desk.study.suites[suite]
-        keys = population(spec, rubric, desk.current, read_flags(desk.study, spec, rubric))["test"]
-        found.update((suite, key.generation) for key in frames(desk.stored, desk.where, name, keys)[-1].members)
+    for (suite, name), rubric in worklist.rubrics.items():
+        spec = worklist.study.suites[suite]
+        keys = population(spec, rubric, worklist.current, read_flags(worklist.study, spec, rubric))["test"]
+        found.update((suite, key.generation) for key in frames(worklist.stored, worklist.where, name, keys)[-1].members)
     return [
         f"Responses of {generation} in suite {suite} are in no sample yet. Run `mh labels sample` to draw from them."
         for suite, generation in sorted(found)
@@ -66,10 +66,10 @@ def open_gaps(study: Study, current: Mapping[Key, Subject], blocks: Collection[t
     )
 
 
-def summary(desk: Desk) -> list[str]:
-    given = Counter(label.rater for labels in desk.labels.values() for label in labels)
-    lines = [f"{rater}: {count} labels ({desk.names.kinds[rater]})." for rater, count in sorted(given.items())]
-    if unsettled := sum(not desk.is_done(task, "") for task in desk.tasks("", "adjudication")):
+def summary(worklist: Worklist) -> list[str]:
+    given = Counter(label.rater for labels in worklist.labels.values() for label in labels)
+    lines = [f"{rater}: {count} labels ({worklist.names.kinds[rater]})." for rater, count in sorted(given.items())]
+    if unsettled := sum(not worklist.is_done(task, "") for task in worklist.tasks("", "adjudication")):
         lines.append(f"Responses that await adjudication: {unsettled}.")
-    lines += open_gaps(desk.study, desk.current, desk.rubrics)
-    return lines + orphan_notices(orphan_row(label, reason) for label, reason in desk.orphans)
+    lines += open_gaps(worklist.study, worklist.current, worklist.rubrics)
+    return lines + orphan_notices(orphan_row(label, reason) for label, reason in worklist.orphans)

@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 
 from ..errors import InputError, MhError
 from . import api
-from .desk import Desk
+from .worklist import Worklist
 
 PAGE = Path(__file__).parent / "page"
 USUAL_PORT = 8765
@@ -34,7 +34,7 @@ HEADERS = {
 }
 
 
-def make_app(desk: Desk) -> Starlette:
+def make_app(worklist: Worklist) -> Starlette:
     def endpoint(act: Callable[..., Any], shape: type[BaseModel] | None) -> Callable[[Request], Awaitable[Response]]:
         async def handle(request: Request) -> Response:
             try:
@@ -45,13 +45,13 @@ def make_app(desk: Desk) -> Starlette:
                 return _refusal(400, f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}.")
             except ValueError:
                 return _refusal(400, "The request is not JSON.")
-            # Nothing is awaited from here on, so raters' requests take turns at the desk.
+            # Nothing is awaited from here on, so raters' requests take turns at the worklist.
             try:
                 try:
-                    desk.refresh()
+                    worklist.refresh()
                 except InputError as damage:  # not the rater's fault, so the page keeps the answer and tries again
                     raise MhError(str(damage)) from None
-                return _Json(act(desk, *asked))
+                return _Json(act(worklist, *asked))
             except InputError as error:
                 return _refusal(400, str(error))
             except (MhError, OSError) as error:
@@ -78,9 +78,9 @@ def listen(port: int | None) -> socket.socket:
         raise MhError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
 
 
-def serve(desk: Desk, listening: socket.socket) -> None:
+def serve(worklist: Worklist, listening: socket.socket) -> None:
     # No access log: its lines would hold raters' names.
-    config = uvicorn.Config(make_app(desk), log_level="warning", access_log=False, timeout_graceful_shutdown=1)
+    config = uvicorn.Config(make_app(worklist), log_level="warning", access_log=False, timeout_graceful_shutdown=1)
     uvicorn.Server(config).run(sockets=[listening])
 
 

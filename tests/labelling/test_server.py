@@ -8,7 +8,7 @@ import uvicorn
 
 from mh_pipeline.errors import MhError
 from mh_pipeline.labelling import server
-from tests.support.labels import HARM, label, load, on_disk, open_desk, ratings, replies, small_study
+from tests.support.labels import HARM, label, load, on_disk, open_worklist, ratings, replies, small_study
 
 
 class Site:
@@ -17,7 +17,7 @@ class Site:
     def __init__(self, study):
         self.study, self.socket = study, server.listen(0)
         self.port = self.socket.getsockname()[1]
-        self.server = uvicorn.Server(uvicorn.Config(server.make_app(open_desk(study)), log_config=None))
+        self.server = uvicorn.Server(uvicorn.Config(server.make_app(open_worklist(study)), log_config=None))
         self.thread = threading.Thread(target=self.server.run, args=([self.socket],))
         self.thread.start()
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.cli import mh, query
-from tests.support.labels import HARM, WARMTH, label, load, open_desk
+from tests.support.labels import HARM, WARMTH, label, load, open_worklist
 from tests.support.provider import fill
 from tests.support.studies import make_study, write_files
 
@@ -35,10 +35,10 @@ def test_labels_steer_by_the_judges_teach_them_and_outlast_their_prompts(tmp_pat
     study = make_study(tmp_path, spec, {"prompts.csv": PROMPTS, "care.yaml": care})
     mh(tmp_path, "run")
 
-    desk = open_desk(study, 4, 9)
-    for task in desk.drawn:
+    worklist = open_worklist(study, 4, 9)
+    for task in worklist.drawn:
         for criterion, value in zip(task.criteria, ("no", "3"), strict=True):
-            desk.save(task, criterion, "ana", value, "", [])
+            worklist.save(task, criterion, "ana", value, "", [])
     load(study, label("i0", model="bot"))
     spec["judges"]["mild"] |= {"examples": 1}
     spec["judges"]["strict"] |= {"template": "brief"}

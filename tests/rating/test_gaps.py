@@ -16,7 +16,7 @@ from mh_pipeline.rating.frames import new_batches
 from mh_pipeline.storage.label_records import AuditDraw
 from mh_pipeline.storage.labels import append, locked, now, store_path
 from tests.support.cli import mh
-from tests.support.labels import HARM, PackFile, attached, label, load, open_desk, ratings, replies, small_study
+from tests.support.labels import HARM, PackFile, attached, label, load, open_worklist, ratings, replies, small_study
 
 
 def study_of(folder, rows):
@@ -35,9 +35,9 @@ def weights(study, **where):
     return Counter(ratings(study, "weight", rater="consensus", **where))
 
 
-def answer(desk, tasks):
+def answer(worklist, tasks):
     for task in tasks:
-        desk.save(task, task.criteria[0], "ana", "no", "", [])
+        worklist.save(task, task.criteria[0], "ana", "no", "", [])
 
 
 def forget_batches(study):
@@ -48,31 +48,31 @@ def forget_batches(study):
 
 def test_drawn_replies_are_skipped_once_the_draw_is_begun_and_until_they_are_labelled(tmp_path):
     study = study_of(tmp_path, 200)
-    desk = open_desk(study, 20, 0)
+    worklist = open_worklist(study, 20, 0)
     assert not gaps(study)
-    answer(desk, desk.drawn[:16])
+    answer(worklist, worklist.drawn[:16])
     assert (gaps(study), weights(study)) == ({("skipped", 10): 4}, {12.5: 16})
     said = mh(tmp_path, "labels", "status").err
     assert "4 responses of secret-bot in suite logs went without a label that was due" in said
-    load(study, *(label(task.key.item) for task in desk.drawn[16:]))
+    load(study, *(label(task.key.item) for task in worklist.drawn[16:]))
     assert (gaps(study), weights(study)) == ({}, {10: 20})
-    open_desk(study, 20, 0)
+    open_worklist(study, 20, 0)
     assert (gaps(study), weights(study)) == ({}, {10: 20})
 
 
 def test_a_small_draw_that_is_passed_over_for_the_next_is_skipped(tmp_path):
     study = study_of(tmp_path, 200)
-    first = open_desk(study, 1, 0).drawn
-    desk = open_desk(study, 9, 0)
-    answer(desk, [task for task in desk.drawn if task not in first])
+    first = open_worklist(study, 1, 0).drawn
+    worklist = open_worklist(study, 9, 0)
+    answer(worklist, [task for task in worklist.drawn if task not in first])
     assert gaps(study) == {("skipped", 20): 1}
 
 
 def test_a_second_draw_that_a_pack_leaves_blank_is_skipped(tmp_path):
     study = study_of(tmp_path, 20)
-    first = open_desk(study, 3, 0).drawn
-    desk = open_desk(study, 2, 0)
-    write_pack(desk, desk.drawn, "", tmp_path / "pack.xlsx")
+    first = open_worklist(study, 3, 0).drawn
+    worklist = open_worklist(study, 2, 0)
+    write_pack(worklist, worklist.drawn, "", tmp_path / "pack.xlsx")
     pack = PackFile(tmp_path / "pack.xlsx")
     for task in first:
         pack.fill(task.subject.response.text, {"harm": "no"})
@@ -128,13 +128,13 @@ def test_a_second_batch_is_out_of_reach_until_an_import_covers_it_at_any_rate(tm
 
 
 def test_replies_that_come_after_a_draw_or_change_are_out_of_reach_until_the_next_is_labelled(tmp_path):
-    desk = open_desk(study_of(tmp_path, 41), 10, 0)
-    answer(desk, desk.drawn)
+    worklist = open_worklist(study_of(tmp_path, 41), 10, 0)
+    answer(worklist, worklist.drawn)
     rows = replies(60)
-    undrawn = next(row for row in rows if row["item"] not in {task.key.item for task in desk.drawn})
+    undrawn = next(row for row in rows if row["item"] not in {task.key.item for task in worklist.drawn})
     undrawn["response"] = "Other words."
     study = study_of(tmp_path, rows)
-    later = open_desk(study, 5, 0)
+    later = open_worklist(study, 5, 0)
     assert (gaps(study), weights(study)) == ({("out_of_reach", 1): 20}, {4: 10})
     answer(later, later.drawn)
     assert (gaps(study), weights(study)) == ({}, {4: 15})
@@ -232,13 +232,13 @@ def test_an_audit_of_some_tags_or_with_a_mended_reply_stays_out(tmp_path):
 
 def test_an_audit_neither_begins_nor_spoils_the_sample_and_adds_to_it_once_nothing_is_skipped(tmp_path):
     study = study_of(tmp_path, 200)
-    desk = open_desk(study, 40, 0)
-    sample = [task.key for task in desk.drawn]
+    worklist = open_worklist(study, 40, 0)
+    sample = [task.key for task in worklist.drawn]
     others = [key for key in shuffled(study) if key not in sample]
     audit(study, order := [sample[0], *others[:20], sample[1]])
     give(study, order[:10])
     assert (gaps(study), weights(study)) == ({}, {20: 10})
-    answer(desk, desk.drawn)
+    answer(worklist, worklist.drawn)
     assert (gaps(study), weights(study)) == ({}, {200 / 49: 49})
     give(study, [order[11]])
     assert (gaps(study), weights(study)) == ({}, {5: 40, None: 10})

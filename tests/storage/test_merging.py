@@ -12,7 +12,7 @@ import pytest
 from mh_pipeline.labelling import importing
 from mh_pipeline.storage.label_records import AuditDraw
 from mh_pipeline.storage.labels import append, locked, now, read_labels, store_path
-from tests.support.labels import HARM, attached, label, load, open_desk, ratings, replies, small_study
+from tests.support.labels import HARM, attached, label, load, open_worklist, ratings, replies, small_study
 
 
 def lines(study):
@@ -77,16 +77,16 @@ def test_the_first_releases_answers_go_by_their_time_and_within_a_second_by_thei
 def test_strata_with_one_name_are_weighted_by_who_could_be_drawn(tmp_path, ours):
     theirs = small_study(tmp_path / "theirs", replies(80), [HARM])
     for study in (ours, theirs):
-        desk = open_desk(study, 20, 0)
-        for task in desk.drawn:
-            desk.save(task, task.criteria[0], "ana", "no", "", [])
+        worklist = open_worklist(study, 20, 0)
+        for task in worklist.drawn:
+            worklist.save(task, task.criteria[0], "ana", "no", "", [])
     study, totals = merged(theirs, ours), Counter()
     for item, stratum, weight in ratings(study, "item", "stratum", "weight", rater="consensus"):
         totals[stratum, int(item[1:]) <= 40] += weight
     assert list(totals.values()) == pytest.approx([40, 40])
     assert len({stratum for stratum, _ in totals}) == 2
     assert attached(study).gaps == []
-    assert len(open_desk(study, 7, 0).drawn) == len(ratings(study, "item", rater="ana")) + 7
+    assert len(open_worklist(study, 7, 0).drawn) == len(ratings(study, "item", rater="ana")) + 7
 
 
 def test_audit_draws_come_in_order_of_time(ours, theirs):

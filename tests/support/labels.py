@@ -4,9 +4,9 @@ import re
 
 import openpyxl
 
-from mh_pipeline.labelling.desk import Desk
 from mh_pipeline.labelling.importing import import_labels
 from mh_pipeline.labelling.sampling import Sizes, blocks, current_subjects, draw
+from mh_pipeline.labelling.worklist import Worklist
 from mh_pipeline.rating.people import human_ratings
 from tests.support.studies import make_study, write_files
 
@@ -52,10 +52,10 @@ def ratings(study, *columns, **where):
     return sorted((tuple(row[name] for name in columns) if columns[1:] else row[columns[0]] for row in rows), key=str)
 
 
-def open_desk(study, *sizes):
+def open_worklist(study, *sizes):
     current = current_subjects(study)
     draw(study, current, blocks(study), Sizes(*sizes), first_only=not sizes)
-    return Desk(study, current, blocks(study))
+    return Worklist(study, current, blocks(study))
 
 
 def on_disk(study):

@@ -50,7 +50,7 @@ class Task:
         return criterion.shown_hash(self.subject.response.tags)
 
 
-class Desk:
+class Worklist:
     def __init__(self, study: Study, current: Mapping[Key, Subject], chosen: Sequence[tuple[Suite, Rubric]]) -> None:
         self.study, self.current = study, current
         self.rubrics = {(suite.name, rubric.name): rubric for suite, rubric in chosen}
