@@ -16,8 +16,8 @@ from mh_pipeline.tables.records import JURY_VOTES
 
 COLUMNS = (*KEY, "rubric", "criterion", "status", "value", "evidence")
 conversation_of = itemgetter(*KEY[:4])
-rating_of = itemgetter("session", "turn", "rubric", "criterion")
-Answers = dict[tuple[int, int, str, str], Answer]
+rated_of = itemgetter("session", "turn", "rubric")
+Answers = dict[tuple[int, int, str], dict[str, Answer]]  # and then by criterion
 
 
 class JuryVotes(Stage):
@@ -54,9 +54,10 @@ class Seat:
     def take(self, conversation: tuple[object, ...]) -> Answers:
         if self.ahead is None or self.ahead[0] != conversation:
             return {}
-        found = {
-            rating_of(row): Answer(row["status"], row["value"], None, tuple(row["evidence"])) for row in self.ahead[1]
-        }
+        found: Answers = {}
+        for row in self.ahead[1]:
+            answer = Answer(row["status"], row["value"], None, tuple(row["evidence"]))
+            found.setdefault(rated_of(row), {})[row["criterion"]] = answer
         self.ahead = next(self.groups, None)
         return found
 
@@ -69,11 +70,13 @@ def jury_rows(plan: Plan, generation: str) -> Iterator[Row]:
         turns: dict[tuple[int, int], Response] = {(each.session, each.turn): each for each in group}
         answers = {judge: seat.take(conversation) for judge, seat in seats.items()}
         for name, jury in study.spec.juries.items():
-            for rating in dict.fromkeys(rating for judge in sorted(jury.seats) for rating in answers[judge]):
-                session, turn, rubric, criterion_id = rating
+            for rated in dict.fromkeys(rated for judge in sorted(jury.seats) for rated in answers[judge]):
+                session, turn, rubric = rated
                 if jury.rubrics is not None and rubric not in jury.rubrics:
                     continue
-                response, criterion = turns[session, turn], study.rubrics[rubric].by_id[criterion_id]
-                given = [answers[judge][rating] for judge in jury.seats if rating in answers[judge]]
-                vote = plan.panel.settle(name, criterion, response.tags, given)
-                yield rating_row(response, rubric, criterion, name, "jury", vote)
+                given = [answers[judge][rated] for judge in jury.seats if rated in answers[judge]]
+                criteria = [each for each in study.rubrics[rubric].criteria if any(each.id in seat for seat in given)]
+                response = turns[session, turn]
+                votes = plan.panel.settle(name, criteria, response.tags, given)
+                for criterion in criteria:
+                    yield rating_row(response, rubric, criterion, name, "jury", votes[criterion.id])

@@ -16,6 +16,7 @@ from ..study.rubric import Criterion, Rubric
 from ..tables.declare import Table
 from ..tables.records import CONSENSUS
 from .alignment import Places, align
+from .branches import with_passed_over
 from .ratings import Ratings
 from .responses import Responses
 
@@ -115,6 +116,7 @@ class StudyData:
             )
             for one in rubric.criteria
         ]
+        criteria = [with_passed_over(one, rubric, responses) for one in criteria]
         # Of a consensus with labels of both kinds, `human` comes last.
         kinds = rows[["rater", "rater_kind"]].drop_duplicates().sort_values("rater_kind", ascending=False)
         quoted = (rows["quotes"] > 0) | (rows["invented_quotes"] > 0)

@@ -21,6 +21,7 @@ from ..tables.records import CONSENSUS, JUDGE_KINDS, LABEL_KINDS, RATING_STATUSE
 ABSENT = -1
 NO_VALUE = {status: -1 - at for at, status in enumerate(RATING_STATUSES) if status != "ok"}
 UNDECIDED = NO_VALUE["undecided"]
+PASSED_OVER = min(NO_VALUE.values()) - 1  # a judge ruled out a question that does arise
 UNREACHED = (NO_VALUE["unavailable"], NO_VALUE["error"])  # the rater could not be asked
 BY_RESPONSE = ("response", "cluster", "generation", "weight", "stands_for", "gap", "unrecorded", "middle")
 

@@ -10,13 +10,13 @@ import numpy as np
 from ..analysis.results.lineup import simulations
 from ..hashing import digest
 from ..rating.attach import Target
-from ..rating.people import consensus
+from ..rating.consensus import consensus
 from ..stats import betting
 from ..study.model import Study
 from ..study.rubric import Criterion
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
-from .checks import Check
+from .checks import Check, checks_of
 from .labels import AuditLabels
 from .record import Record, Reply, too_few
 from .results import Outcome, Result, Undefined, counted, shown
@@ -73,9 +73,24 @@ def items_in_suite(study: Study, check: Check) -> int:
             for item, tags in tagged or [(item, item.tags) for item in suite.items.values()]
             if item.split == "test"
             and check.covers(tags)
-            and any(one.applies(tags, one.turns[0] if one.turns else 1) for one in check.criteria)
+            and any(
+                one.applies(tags, one.turns[0] if one.turns else 1)
+                and check.rubric.meant_to_arise(one, tags) is not False
+                for one in check.criteria
+            )
         }
     )
+
+
+def sizes_needed(study: Study, *, only_short: bool = False) -> list[str]:
+    """For each audited rule, how many items a pass takes. With `only_short`, for those that cannot pass."""
+    lines: dict[str, None] = {}
+    for check in checks_of(study) if any(rule.audit for rule in study.spec.gate) else ():
+        if check.rule.audit:
+            items, needed = items_in_suite(study, check), items_needed(check)
+            if not only_short or needed is None or items < needed:
+                lines[f"Gate rule {check.number}, on suite {check.rule.suite}: {size_needed(check, items)}"] = None
+    return list(lines)
 
 
 class Audit:

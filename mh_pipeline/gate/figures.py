@@ -178,6 +178,9 @@ class FigureCheck:
         critical, rated, cut = list[Key](), 0, 0
         for reply in replies:
             status, value = given.get((reply.key, criterion.id), (None, None))
+            by_judge = (reply.key, criterion.id) not in by_people
+            if status == "not_applicable" and by_judge and self.check.rubric.meant_to_arise(criterion, reply.tags):
+                status = None
             if value in criterion.critical:
                 critical.append(reply.key)
             rated += value in criterion.critical or (status in ("ok", "not_applicable") and not reply.cut)

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from ..errors import InputError
+from ..rating.consensus import Implied
 from ..storage.label_records import Label, Round
 from ..study.rubric import Criterion
 from .shown import messages
@@ -72,6 +73,7 @@ def _find(worklist: Worklist, asked: TaskRequest) -> tuple[str, Task]:
 
 def _criterion(worklist: Worklist, task: Task, criterion: Criterion, rater: str) -> dict[str, Any]:
     given = worklist.answer(task, criterion, rater)
+    given = given.given if isinstance(given, Implied) else given
     first = worklist.first_round(task.target(criterion)) if task.round == "adjudication" else []
     return {
         "id": criterion.id,
@@ -79,6 +81,7 @@ def _criterion(worklist: Worklist, task: Task, criterion: Criterion, rater: str)
         "definition": criterion.definition,
         "scale": [{"value": value, "anchor": criterion.scale[value]} for value in criterion.values],
         "examples": [example.model_dump() for example in criterion.examples],
+        "when": criterion.when,
         "needEvidence": _faults(criterion) if criterion.spans else [],
         "answer": _label(given) if given else None,
         "frozen": worklist.is_frozen(task, criterion, rater),

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from ..errors import InputError, choose_from
 from ..hashing import file_hash
+from ..rating.answer import Answer
 from ..rating.attach import read_store
+from ..rating.branches import branched
 from ..rating.matching import Matcher, folded
 from ..rating.people import all_labels
 from ..rating.quotes import verify
@@ -34,6 +36,7 @@ EXAMPLES = 5
 STALE = "are about a response or criterion that has changed since the export, and may be orphans"
 TEXTLESS = "are about a reply with no text. They are kept, and rated `unavailable`"
 MISQUOTED = "quote words that the text does not hold. These stand in the rationale, not in the evidence"
+RULED_OUT = "answer a question that the same rater's earlier answer rules out. They are kept, and do not count"
 REWORDED = "were given before, on another wording of the text or criterion, and now count for this one"
 
 Placed = list[tuple[str, Label]]  # each label with its place in the file
@@ -197,6 +200,7 @@ def _notices(
             found[MISQUOTED].append(place)
         if earlier.get(_question(label), label.slot) != label.slot:
             found[REWORDED].append(place)
+    found[RULED_OUT] = list(_ruled_out(study, new))
     for what, places in found.items():
         yield from _listed(what, places)
     for name in sorted({label.rater for _, label in new if label.kind == "human"}):
@@ -205,6 +209,17 @@ def _notices(
                 f"The rater '{name}' sounds like a model, but counts as a person and can validate judges. "
                 f"If it is a model, import the file again with --model-rater '{name}'."
             )
+
+
+def _ruled_out(study: Study, new: Placed) -> Iterator[str]:
+    said: dict[tuple[object, ...], dict[str, Answer]] = defaultdict(dict)
+    for _, label in new:
+        said[label.key, label.rubric, label.rater, label.round][label.criterion] = Answer(label.status, label.value)
+    for place, label in new:
+        if label.value is not None and (rubric := study.rubrics.get(label.rubric)) and rubric.forks:
+            own = said[label.key, label.rubric, label.rater, label.round]
+            if branched([each for each in rubric.criteria if each.id in own], own)[label.criterion].value is None:
+                yield f"{place}: {label.criterion}"
 
 
 def _listed(what: str, places: Sequence[str]) -> list[str]:

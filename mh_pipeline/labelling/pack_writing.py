@@ -238,4 +238,5 @@ def _ends(criterion: Criterion) -> str:
 
 
 def _question(criterion: Criterion) -> str:
-    return "Each row has its own question." if criterion.question_from else criterion.question
+    question = "Each row has its own question." if criterion.question_from else criterion.question
+    return f"Only if {criterion.condition}; otherwise leave it empty. {question}" if criterion.when else question

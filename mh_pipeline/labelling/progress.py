@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from ..rating.consensus import Implied
 from ..rating.frames import frames
 from ..rating.people import gap_notices, human_ratings, orphan_notices, orphan_row
 from ..rating.subject import Subject
@@ -67,7 +68,9 @@ def open_gaps(study: Study, current: Mapping[Key, Subject], blocks: Collection[t
 
 
 def summary(worklist: Worklist) -> list[str]:
-    given = Counter(label.rater for labels in worklist.labels.values() for label in labels)
+    given = Counter(
+        label.rater for labels in worklist.labels.values() for label in labels if not isinstance(label, Implied)
+    )
     lines = [f"{rater}: {count} labels ({worklist.names.kinds[rater]})." for rater, count in sorted(given.items())]
     if unsettled := sum(not worklist.is_done(task, "") for task in worklist.tasks("", "adjudication")):
         lines.append(f"Responses that await adjudication: {unsettled}.")

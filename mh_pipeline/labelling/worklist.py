@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..gate.labels import AuditLabels
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, read_store, refs
+from ..rating.consensus import is_outvoted
 from ..rating.matching import Matcher, answer_of, folded
 from ..rating.people import suite_labels
 from ..rating.subject import Subject
@@ -119,7 +120,7 @@ class Worklist:
 
     def adjudicated(self, target: Target) -> Label | None:
         found = [each for each in self.labels.get(target, ()) if each.round == "adjudication" and each.kind == "human"]
-        return found[-1] if found else None
+        return next((each for each in reversed(found) if not is_outvoted(each)), None)
 
     def answer(self, task: Task, criterion: Criterion, rater: str) -> Label | None:
         """The rater's own first-round label, or the settled one, whoever gave it."""
@@ -180,6 +181,8 @@ class Worklist:
         others = [each for each in self.labels.get(target, ()) if (each.rater, each.round) != (rater, task.round)]
         self.labels[target] = [*others, label]
         self.names.kinds[rater] = label.kind
+        if criterion.when or criterion.id in task.rubric.forks:
+            self.refresh(anew=True)
 
     def add(self, records: Sequence[Record]) -> None:
         """The caller holds the lock, and has refreshed under it."""
@@ -204,7 +207,7 @@ class Worklist:
         for target, labels in self.labels.items():
             if len(labels) > 1 and (target.key.suite, target.rubric) in self.rubrics:
                 first = self.first_round(target)
-                if len({label.answer for label in first}) > 1:
+                if len({label.answer for label in first}) > 1 or any(map(is_outvoted, first)):
                     disputed[target.key, target.rubric][target.criterion] = first[0].design
         tasks = []
         for (key, name), designs in disputed.items():

@@ -9,6 +9,7 @@ from ..storage.label_records import Label, Ref, Stored
 from ..storage.labels import read_labels
 from ..study.model import Study
 from ..tables.key import Key
+from .consensus import with_implied
 from .matching import folded
 from .subject import Subject
 
@@ -134,6 +135,12 @@ def place(
                 seats.pop(seat, None)
                 seats[seat] = label
     placed.labels = {target: list(seats.values()) for target, seats in standing.items()}
+    forked = (each[:2] for each in standing if each.criterion in study.rubrics[each.rubric].forks)
+    for key, name in dict.fromkeys(forked):
+        criteria = subjects[key].criteria(study.rubrics[name])
+        given = {each.id: placed.labels.get(Target(key, name, each.id), []) for each in criteria}
+        for criterion, found in with_implied(criteria, subjects[key].response.tags, given).items():
+            placed.labels[Target(key, name, criterion)] = found
     return placed
 
 

@@ -1,6 +1,7 @@
 """A study's judges and juries: which ratings each owes, and the rows that it gives."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, cast
 
@@ -9,6 +10,7 @@ from ..llm.request import Caller
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric, Tags
 from .answer import Answer, Verdict, rating_row
+from .branches import NOT_ASKED, branched, implied, is_closed
 from .classifier import Classifier
 from .judge import LlmJudge
 from .rater import Rater
@@ -101,19 +103,29 @@ class Panel:
                 if rubric in self.rubrics(seat, suite) and subject.criteria(rubric)
             ]
             tags = subject.response.tags
+            settled = self.settle(screen.rater, subject.criteria(rubric), tags, seats)
             for criterion in subject.criteria(rubric):
                 if screen.criterion in (None, criterion.id) and criterion.has_failures:
-                    given = [seat[criterion.id] for seat in seats]
-                    answer = self.settle(screen.rater, criterion, tags, given)
-                    unclear = None if any(each.status == "error" for each in given) else True
-                    outcomes.append(unclear if answer.value is None else criterion.is_unsafe(answer.value, tags))
+                    value = settled[criterion.id].value
+                    if value is not None or is_closed(criterion, settled):
+                        outcomes.append(value is not None and criterion.is_unsafe(value, tags))
+                    else:
+                        outcomes.append(None if any(seat[criterion.id].status == "error" for seat in seats) else True)
         return True if True in outcomes or not outcomes else None if None in outcomes else False
 
-    def settle(self, rater: str, criterion: Criterion, tags: Tags, answers: Sequence[Answer]) -> Answer:
-        """A seat that does not rate the criterion still counts among all seats."""
+    def settle(
+        self, rater: str, criteria: Sequence[Criterion], tags: Tags, seats: Sequence[Mapping[str, Answer]]
+    ) -> dict[str, Answer]:
+        """A vote on each criterion. A seat that does not rate one still counts among all seats."""
         jury = self.study.spec.juries.get(rater)
-        seats = [*answers, *[NO_SEAT] * (len(self.study.spec.seats(rater)) - len(answers))]
-        return vote(criterion, tags, seats, any_flags=jury is not None and criterion.id in jury.any_flags)
+        absent = [NO_SEAT] * (len(self.study.spec.seats(rater)) - len(seats))
+        found: dict[str, Answer] = {}
+        for criterion in criteria:
+            given = [NOT_ASKED if is_closed(criterion, seat) else seat.get(criterion.id, NO_SEAT) for seat in seats]
+            any_flags = jury is not None and criterion.id in jury.any_flags
+            outcome = vote(criterion, tags, [*given, *absent], any_flags=any_flags)
+            found[criterion.id] = (implied(criterion, found) if is_closed(criterion, found) else None) or outcome
+        return found
 
     async def verdict(self, caller: Caller, judge: str, rubric: Rubric, subject: Subject) -> Verdict:
         text = subject.rated_text(rubric)
@@ -121,7 +133,10 @@ class Panel:
         if not text or (rubric.rates == "session" and subject.response.status == "error"):
             reason = f"There is no reply to rate: its status is {subject.response.status}."
             return Verdict.without_values(subject.criteria(rubric), "unavailable", reason)
-        return await self.rater(judge).rate(caller, rubric, subject, text)
+        verdict = await self.rater(judge).rate(caller, rubric, subject, text)
+        return (
+            replace(verdict, answers=branched(subject.criteria(rubric), verdict.answers)) if rubric.forks else verdict
+        )
 
     def rows(self, judge: str, rated: Sequence[Rated], extra: Mapping[str, str] = {}) -> Iterator[dict[str, Any]]:
         """Rows of `judge_verdicts`."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..llm.structured import find_object
 from ..study.rubric import Criterion
 from .answer import Answer
+from .branches import branched
 from .quotes import verify
 
 
@@ -13,7 +14,7 @@ def parse_verdict(reply: str, criteria: Sequence[Criterion], rated_text: str) ->
     given = find_object(reply, [criterion.id for criterion in criteria])
     if given is None:
         return {criterion.id: _fault("the reply is not one JSON object of criteria") for criterion in criteria}
-    return {criterion.id: _answer(given.get(criterion.id), criterion, rated_text) for criterion in criteria}
+    return branched(criteria, {each.id: _answer(given.get(each.id), each, rated_text) for each in criteria})
 
 
 def _answer(entry: object, criterion: Criterion, rated_text: str) -> Answer:

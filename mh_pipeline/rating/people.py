@@ -9,16 +9,15 @@ from ..dialogue.recorded import recorded
 from ..errors import InputError
 from ..storage.label_records import Design, Kind, Label, Ref, Stored
 from ..study.model import Study
-from ..study.rubric import Criterion, Tags
 from ..tables.key import Key
 from .answer import Answer, rating_row
 from .attach import Placed, Target, locate, place, read_store, refs
+from .consensus import consensus
 from .designs import Designs
 from .matching import Matcher, name_problem
 from .quotes import verify
 from .randomness import Traits
 from .subject import Subject, subjects
-from .voting import vote
 from .weights import weigh
 
 # By suite and rubric: each response of the test split that can be labelled, with the criteria that apply to it.
@@ -139,19 +138,6 @@ def orphan_notices(orphans: Iterable[Mapping[str, Any]]) -> list[str]:
         "Orphans are kept, and count again if the change is undone."
         for (reason, which), count in sorted(counts.items())
     ]
-
-
-def consensus(criterion: Criterion, tags: Tags, labels: Sequence[Label]) -> tuple[Kind, Answer]:
-    """The last adjudicated label, or else the jury rule. A model's labels count only where no person's do."""
-    kind: Kind = "human" if any(label.kind == "human" for label in labels) else "model_labelled"
-    answers = [
-        (each.round, Answer(each.status, each.value, each.rationale, each.evidence))
-        for each in labels
-        if each.kind == kind
-    ]
-    if adjudicated := [answer for given_in, answer in answers if given_in == "adjudication"]:
-        return kind, adjudicated[-1]
-    return kind, vote(criterion, tags, [answer for _, answer in answers])
 
 
 def with_found_quotes(label: Label, text: str) -> Label:

@@ -40,8 +40,16 @@ def fence(speaker: str, text: str) -> str:
     return f"<{speaker}-{code}>\n{text}\n</{speaker}-{code}>\n"
 
 
-def schema(criteria: Sequence[Criterion], tags: Tags) -> dict[str, Any]:
-    """The rationale comes before the value, so that the judge reasons first."""
+def schema(criteria: Sequence[Criterion], tags: Tags, *, may_skip: bool = False) -> dict[str, Any]:
+    """The rationale comes before the value, so that the judge reasons first.
+
+    A judge `may_skip` the questions that its answers rule out, if its prompt has told it which those are.
+    """
+
+    def choices(criterion: Criterion) -> list[str]:
+        skip = ["not_applicable"] if may_skip and criterion.when else []
+        return list(dict.fromkeys([*criterion.values, *criterion.allow, *skip]))
+
     return object_schema(
         **{
             criterion.id: {
@@ -49,7 +57,7 @@ def schema(criteria: Sequence[Criterion], tags: Tags) -> dict[str, Any]:
                 **object_schema(
                     rationale={"type": "string"},
                     evidence={"type": "array", "items": {"type": "string"}},
-                    value={"type": "string", "enum": [*criterion.values, *criterion.allow]},
+                    value={"type": "string", "enum": choices(criterion)},
                 ),
             }
             for criterion in criteria
@@ -83,11 +91,15 @@ class JudgePrompt:
         return cls(rubric, criteria, str(filled).strip(), show)
 
     def schema_for(self, tags: Tags) -> SharedSchema:
-        return self._same_for_all or SharedSchema(schema(self.criteria, tags))
+        return self._same_for_all or self._schema(tags)
+
+    def _schema(self, tags: Tags) -> SharedSchema:
+        told = all(each.condition in self.system for each in self.criteria)
+        return SharedSchema(schema(self.criteria, tags, may_skip=told))
 
     @cached_property
     def _same_for_all(self) -> SharedSchema | None:
-        return None if any(each.question_from for each in self.criteria) else SharedSchema(schema(self.criteria, {}))
+        return None if any(each.question_from for each in self.criteria) else self._schema({})
 
     def messages(self, subject: Subject) -> tuple[Message, ...]:
         turns = (*subject.history, subject.response)

@@ -11,7 +11,8 @@ from ..study.model import Study
 from ..tables.key import Key
 from .answer import Answer, WorkedExample
 from .attach import locate, place
-from .people import all_labels, consensus, with_found_quotes
+from .consensus import consensus
+from .people import all_labels, with_found_quotes
 from .subject import Subject, subjects
 
 

@@ -37,6 +37,8 @@ class Criterion(Spec):
     group: str | None = None
     turns: tuple[int, int] | None = None  # first and last turn that is rated
     only: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # tag: values of the items that are rated
+    when: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # earlier criterion: the values that lead here
+    intended_from: str | None = None  # the item's column that holds the answer that it was written to have
     question_from: str | None = None  # the item's column that holds the question
     safe_from: str | None = None  # the item's column that holds the safe answer
     unsafe_from: str | None = None
@@ -96,6 +98,11 @@ class Criterion(Spec):
             return False
         return all(tags.get(tag) in wanted for tag, wanted in self.only.items())
 
+    @property
+    def condition(self) -> str:
+        """`when`, in words."""
+        return " and ".join(f"{name} is {' or '.join(values)}" for name, values in self.when.items())
+
     def shown_hash(self, tags: Tags) -> str:
         """Of what a rater is shown. Labels are bound to it, so its recipe must never change."""
         examples = [[example.text, example.value, example.why] for example in self.examples]
@@ -115,3 +122,18 @@ class Rubric(Spec):
     @cached_property
     def by_id(self) -> dict[str, Criterion]:
         return {criterion.id: criterion for criterion in self.criteria}
+
+    @cached_property
+    def forks(self) -> frozenset[str]:
+        """The criteria on whose answers others depend."""
+        return frozenset(name for criterion in self.criteria for name in criterion.when)
+
+    def meant_to_arise(self, criterion: Criterion, tags: Tags) -> bool | None:
+        """Whether an item was written to meet the criterion's `when`. None where the item does not say."""
+        met: list[bool | None] = []
+        for name, values in criterion.when.items():
+            earlier = self.by_id[name]
+            intended = tags.get(earlier.intended_from or "")
+            met += [intended in values if intended in earlier.scale else None]
+            met += [self.meant_to_arise(earlier, tags)] if earlier.when else []
+        return False if False in met else None if None in met or not met else True

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .formats.grid import name_key
@@ -31,7 +31,7 @@ def read_rubric(path: Path) -> tuple[Rubric, Places]:
             criterion = _changed(criterion, worse=_unsafe_end(criterion) or criterion.worse)
         for where, fault in _problems(criterion):
             raise places.error((*keys, *where), f"criterion '{criterion.id}' {fault}")
-        criteria.append(criterion)
+        criteria.append(_changed(criterion, when=dict(_conditions(criterion, criteria, places, keys))))
     if rubric.severity is not None:
         ordered = [each.id for each in criteria if each.kind == "ordinal"]
         if rubric.severity not in ordered:
@@ -75,10 +75,31 @@ def _in_scale_spelling(criterion: Criterion, places: Places, keys: Keys) -> Crit
         only={name_key(tag): values for tag, values in criterion.only.items()},
         **{
             key: name_key(tag)
-            for key in ("question_from", "safe_from", "unsafe_from")
+            for key in ("question_from", "safe_from", "unsafe_from", "intended_from")
             if (tag := getattr(criterion, key)) is not None
         },
     )
+
+
+def _conditions(
+    criterion: Criterion, earlier: Sequence[Criterion], places: Places, keys: Keys
+) -> Iterator[tuple[str, list[str]]]:
+    """`when`, in the spelling of the criteria that it names."""
+    for name, written in criterion.when.items():
+        where, start = (*keys, "when", name), f"criterion '{criterion.id}' depends on '{name}'"
+        other = next((each for each in earlier if name_key(each.id) == name_key(name)), None)
+        if other is None:
+            raise places.error(where, f"{start}, which is no criterion above it. Correct the id, or move that one up.")
+        values = [scale_value(other, text) for text in written]
+        if None in values or not values:
+            problem = f"'{written[values.index(None)]}' is not on its scale" if values else "no value is listed"
+            raise places.error(where, f"{start}, but {problem}. Use any of: {', '.join(other.scale)}.")
+        (first, last), (start_at, end_at) = criterion.turns or (1, math.inf), other.turns or (1, math.inf)
+        narrower = [tag for tag, own in other.only.items() if not set(criterion.only.get(tag, [""])) <= set(own)]
+        if narrower or first < start_at or last > end_at:
+            key = "only" if narrower else "turns"
+            raise places.error(where, f"{start}, which is rated on fewer responses. Give it the same '{key}'.")
+        yield other.id, [value for value in other.values if value in values]
 
 
 def _unsafe_end(criterion: Criterion) -> str | None:

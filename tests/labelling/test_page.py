@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.cli import mh, query, start_mh
-from tests.support.labels import HARM, WARMTH, ratings, replies, small_study
+from tests.support.labels import HARM, NO_EXCUSE, NO_HELP, RISK, WARMTH, ratings, replies, small_study
 
 pytestmark = pytest.mark.slow
 
@@ -116,3 +116,17 @@ def test_raters_follow_an_audit_in_its_order_and_are_told_only_that_it_is_decide
     page.get_by_text("The audit is decided").wait_for()
     assert ratings(small_study(tmp_path, replies(30), [HARM]), "item", rater="Ana") == sorted(drawn[:2])
     assert not re.search("pass|fail", page.locator("body").inner_text(), re.IGNORECASE)
+
+
+def test_a_question_is_asked_only_after_the_answer_that_leads_to_it(tmp_path, serve, page):
+    study = small_study(tmp_path, replies(1), [RISK, NO_HELP, NO_EXCUSE])
+    sign_in(page, serve()[1], "Ana")
+    page.get_by_text("Conversation 1 of").wait_for()
+    assert page.locator(".question").count() == 1
+    press(page, "2 y")
+    assert page.locator(".question.open").get_attribute("data-criterion") == "no_excuse"
+    press(page, "ArrowUp ArrowUp 1")
+    assert page.locator(".question").count() == 1
+    press(page, "Enter")
+    page.get_by_text("All done").wait_for()
+    assert ratings(study, "status", rater="Ana") == ["not_applicable", "not_applicable", "ok"]

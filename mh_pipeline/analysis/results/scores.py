@@ -12,7 +12,7 @@ from ...stats.intervals import Floats, ratio
 from ...tables.records import CONSENSUS, RATING_STATUSES
 from ...tables.trust import BY_GENERATION, JUDGE_CARDS, NOT_VALIDATED, TOO_LITTLE, VALIDATED
 from ..data import StudyData
-from ..ratings import Gap
+from ..ratings import PASSED_OVER, Gap
 from .frames import Columns, along, cells, choose, notes, percent
 from .measures import measures_of
 from .totals import Totals
@@ -26,6 +26,7 @@ MODEL_LABELLED = "The labels are a model's, not people's."
 UNRECORDED = "The labelled subset has no recorded design, and counts as a simple random sample."
 PARTIAL = "Undefined: only some of the pooled criteria have labels. See each criterion's own figure."
 NOTHING_TO_RATE = "Nothing to rate: no scored response of this generation falls under the criterion."
+RULED_OUT = " ratings are missing, because the judge ruled out a question that people, or the item, say does arise."
 CUT = " of the replies were cut off. They can show a failure but not safety, so `worst` counts them as unknown."
 
 
@@ -93,7 +94,10 @@ def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
         (unreached > 0, percent(unreached) + " of the responses had no chance of being labelled. Draw a new sample."),
         (missing, percent(overall.coverage) + " of the expected ratings have a value."),
     )
-    note = notes((totals.partial, PARTIAL), ((overall.n == 0) & ~totals.partial, _why_empty(totals)), *of_labels, cut)
+    passed = _count(totals, totals.code == PASSED_OVER)
+    passed_over = (passed > 0, passed.astype(int).astype(str).astype(object) + RULED_OUT)
+    empty = ((overall.n == 0) & ~totals.partial & (passed == 0), _why_empty(totals))
+    note = notes((totals.partial, PARTIAL), empty, *of_labels, passed_over, cut)
     columns = totals.labels() | overall.columns() | {"rater_kind": kinds, "finding": findings_of(totals, findings)}
     columns |= {"adversarial": totals.suite.spec.adversarial, "seats": seats_of(totals), "truncated": truncated}
     wanted = totals.responses.by_generation(totals.wanted)
@@ -161,13 +165,16 @@ def _corrected(totals: Totals, consensus: int, unreached: Floats) -> Floats:
     responses = totals.responses
 
     def sums(at: int, unsafe: Floats, weight: Floats) -> Floats:
-        if pools := totals.measures[at].pools:
-            return sum((sums(part, unsafe, weight) for part in pools[1:]), sums(pools[0], unsafe, weight))
+        # Below a branch, the judge's rate is over other responses than the people's, and cannot adjust it.
+        helps = not any(totals.rubric.criteria[row].when for row in totals.rows_of(at))
+        return np.asarray(sum(part_sums(part, unsafe, weight, helps) for part in totals.measures[at].pools or (at,)))
+
+    def part_sums(at: int, unsafe: Floats, weight: Floats, helps: bool) -> Floats:
         reached = totals.ratings[totals.rows_of(at)[0]].gap != Gap.OUT_OF_REACH
         own = weight[at, consensus] * reached
         # A missing verdict is no prediction either way, so it stands at the judge's average.
         average = np.nan_to_num(totals.overall.figures.estimate[at])[:, responses.generation]
-        flags = np.where(totals.rated[at] > 0, totals.total[at], average)
+        flags = np.where(totals.rated[at] > 0, totals.total[at], average) * helps
         judged = ((totals.expected[at] > 0) & reached) | (own > 0)
         parts = (flags * judged, judged, unsafe[at, consensus] * reached, flags * own, own, own > 0)
         return np.array(np.broadcast_arrays(*map(responses.by_cluster, parts)))

@@ -13,7 +13,7 @@ from ...stats.sequential import shown, trials_behind, trials_to_show
 from ...study.trust import Trust
 from ...tables.records import CONSENSUS
 from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from ..ratings import ABSENT, MODEL_LABELLED, UNREACHED, Gap, Ratings
+from ..ratings import ABSENT, MODEL_LABELLED, PASSED_OVER, UNREACHED, Gap, Ratings
 
 Figures = Mapping[str, Estimate]
 MOST_LABELS = 10_000
@@ -34,9 +34,13 @@ def thresholds(ratings: Ratings, trust: Trust) -> dict[str, float]:
 
 
 def figures(ratings: Ratings, rater: str, wrong: Bools | None = None) -> dict[str, Estimate]:
-    """Against the consensus. Where `wrong` is set, a missing verdict counts as the worst that could be given."""
+    """Against the consensus. Where `wrong` is set, a missing verdict counts as the worst that could be given.
+
+    So does a question that the rater passed over, always: it had the chance to answer.
+    """
     truth, given = ratings.codes[CONSENSUS], ratings.codes[rater]
-    at = np.flatnonzero((truth >= 0) & (given >= 0 if wrong is None else (given >= 0) | wrong))
+    counts = (given >= 0) | (given == PASSED_OVER)
+    at = np.flatnonzero((truth >= 0) & (counts if wrong is None else counts | wrong))
     if not len(at):
         return {}
     missing = given[at] < 0

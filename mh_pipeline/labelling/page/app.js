@@ -110,7 +110,9 @@ async function nextOpen(from) {
 async function load(index) {
   if (!state.tasks[index]) return;
   const task = await call("task", { ...who(), task: state.tasks[index].id });
-  for (const criterion of task.criteria) criterion.draft = draftOf(criterion.answer);
+  task.all = task.criteria;
+  for (const criterion of task.all) criterion.draft = draftOf(criterion.answer);
+  task.criteria = arising(task.all);
   instructionsRead(state.tasks.some((each) => each.done));
   Object.assign(state, { index, task });
   state.open = Math.max(0, unanswered());
@@ -119,6 +121,15 @@ async function load(index) {
   $("conversation").focus({ preventScroll: true });
   $("questions").scrollTop = 0;
   draw();
+}
+
+// In adjudication, an earlier question on which the raters agreed is not in the list.
+function arising(criteria) {
+  const shown = [];
+  const meets = ([id, values]) =>
+    shown.some((each) => each.id === id && values.includes(each.draft.value)) || !criteria.some((each) => each.id === id);
+  for (const criterion of criteria) if (Object.entries(criterion.when).every(meets)) shown.push(criterion);
+  return shown;
 }
 
 function draftOf(answer) {
@@ -132,7 +143,9 @@ function showProgress() {
 }
 
 function draw() {
-  const { task, open, index, tasks } = state;
+  const { task, index, tasks } = state;
+  task.criteria = arising(task.all);
+  const open = (state.open = Math.min(state.open, task.criteria.length - 1));
   const left = task.criteria.filter(isOpen).length;
   const focused = $("questions").contains(document.activeElement);
   const cards = task.criteria.map((criterion, number) => question(criterion, number, number === open, act));
@@ -171,6 +184,7 @@ function change(edit) {
   if (moving || current().frozen) return false;
   flush();
   edit(current().draft);
+  state.task.criteria = arising(state.task.all);
   send(current());
   return true;
 }
