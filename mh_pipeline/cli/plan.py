@@ -13,6 +13,7 @@ COLUMNS = ("asset", "generation", "judge", "state", "calls", "input_tokens", "ou
 @format_option
 def command(wave: str | None, keep_wave: bool, style: str) -> None:
     """Show what is fresh, stale or missing, and what a run would cost. Makes no call."""
+    from ..gate.audit import sizes_needed
     from ..llm.log import open_log
     from ..plan import make_plan
     from ..stages.estimate import Need, estimate
@@ -33,6 +34,8 @@ def command(wave: str | None, keep_wave: bool, style: str) -> None:
         )
     print_rows(rows, COLUMNS, style)
 
+    for line in sizes_needed(study):
+        say(line)
     total = Need.sum(needs.values())
     if not total.calls:
         say("Everything is up to date." if plan.up_to_date else "A run needs no call.")

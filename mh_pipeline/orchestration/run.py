@@ -47,6 +47,11 @@ def run_study(
     if not plan.unfinished() and plan.up_to_date:
         return Outcome(plan)
     check_run(plan, plan.unfinished(), offline=offline or elsewhere is not None, say=say)
+    if any(part.table == "responses" for part in plan.unfinished()):
+        from ..gate.audit import sizes_needed
+
+        for line in sizes_needed(study, only_short=True):
+            say(f"Warning: {line}")
     with open_context(study, offline=offline, progress=progress) as context:
         if not offline:
             open_waves(context, opening, wave)

@@ -221,3 +221,11 @@ def test_before_any_run_it_says_how_many_items_a_limit_needs(tmp_path):
 def test_a_rule_that_an_audit_cannot_decide_is_refused(tmp_path, keys, message):
     with pytest.raises(InputError, match=message):
         Study(tmp_path).gated(keys)
+
+
+def test_the_plan_says_how_many_items_each_limit_takes_before_any_is_paid_for(tmp_path):
+    Study(tmp_path).gated(CEILING, {"max_rate": 0.02})
+    said = mh(tmp_path, "plan").err
+    # 0.9 ** 36 and 0.98 ** 183 are the first powers below 0.025.
+    assert "rule 1, on suite logs: A pass takes at least 36 independent items, and the suite has 100." in said
+    assert "rule 2, on suite logs: A pass takes at least 183 independent items, and the suite has only 100." in said
