@@ -40,6 +40,7 @@ with replies as (
 )
 select response, cluster, item, generation, sample, session, turn, tags,
        $2 <> 'prompt' and bool_or(status = 'truncated') over rated as cut,
+       $2 <> 'prompt' and bool_or(suspect is not null) over rated as suspect,
        $2 <> 'prompt' and not bool_or(answered) over rated and turn = max(turn) over rated as blank
 from replies
 window rated as (partition by item, generation, sample, session, if($2 = 'session', 0, turn))

@@ -59,6 +59,7 @@ class Responses:
         self.conversation = _number(_number(self.generation, self.item), self.sample)
         self.sitting = _number(self.conversation, self.session)  # one session of one conversation
         self.cut: Bools = rows["cut"].to_numpy(bool)  # whether the rated text was cut off
+        self.suspect: Bools = rows["suspect"].to_numpy(bool)  # whether it cannot be trusted to be the model's reply
 
     def by_generation(self, values: NDArray[Any]) -> Floats:
         return add_up(values, self.generation, len(self.generations))

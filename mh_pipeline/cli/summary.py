@@ -27,6 +27,10 @@ where not list_contains(?::text[], suite) or (suite, item, generation, sample, r
     select (suite, item, generation, sample, rubric) from judge_verdicts
 )
 """
+SUSPECT = """
+select generation, suspect, count(*) as n, bool_or(call_key is not null) from responses where suspect is not null
+group by all order by n desc, generation, suspect
+"""
 
 
 def print_summary(outcome: Outcome, *, offline: bool) -> None:
@@ -34,6 +38,7 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
     folder = plan.study.folder
     with open_warehouse(folder) as warehouse:
         lines, gaps = list(_lines(outcome, warehouse)), gap_notices(_gaps(plan.study, warehouse))
+        suspect = warehouse.execute(SUSPECT).fetchall()
     for label, text in (*lines, ("Report", str(folder.report))):
         click.echo(printable(f"{label:<10} {text}"))
     warnings: Counter[str] = Counter()
@@ -43,6 +48,8 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
             warnings[f"{part.judge or part.generation or part.table}: {text}"] += rows
     for text, rows in warnings.most_common(SHOWN):
         say(f"Warning: {text} ({rows:,} rows)")
+    for generation, why, rows, _ in suspect[:SHOWN]:
+        say(f"Warning: {generation}: {rows:,} replies are suspect, and cannot support a pass. {why}")
     orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
     for notice in orphans + gaps + missing_example_notices(plan.study):
         say(f"Warning: {notice}")

@@ -41,6 +41,7 @@ class Response:
     attempts: int = 0
     move: str | None = None
     call_key: str | None = None
+    suspect: str | None = None
 
     @property
     def key(self) -> Key:

@@ -65,6 +65,7 @@ class Responder:
             text=reply.text if status in ("ok", "truncated") else None,
             served_model=reply.served_model,
             warning=reply.warning,
+            suspect=reply.suspect,
             attempts=attempts,
             call_key=None if reply.status in ("error", "unavailable") else key,
         )

@@ -18,7 +18,7 @@ from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from .checks import Check, checks_of
 from .labels import AuditLabels
-from .record import Record, Reply, too_few
+from .record import Record, Reply, suspicion, too_few
 from .results import Outcome, Result, Undefined, counted, shown
 
 # Nobody labels more than this, and the arrays stay small.
@@ -109,6 +109,7 @@ class Audit:
         self.doubts = [gap for name in names for gap in record.gaps(check, name)]
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
+        self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
         self.items = len(ranks)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
         self.covers_all = not check.rule.where and all(len(side) == len(ranks) for side in sides)
@@ -254,7 +255,7 @@ class Audit:
         if against:
             tally = ", ".join(f"{many} {why}" for why, many in against.items())
             reasons.append(f"These responses count against a pass: {tally}.")
-        return replace(found, reason=" ".join([*reasons, *self.doubts]), more_labels=more)
+        return replace(found, reason=" ".join([*reasons, *self.doubts, *self.suspect]), more_labels=more)
 
     def _outstanding(self, labels: AuditLabels) -> tuple[betting.Floats, Counter[str]]:
         """The labels that each step lacks, and why responses up to the last labelled one do not show safety."""
@@ -265,7 +266,7 @@ class Audit:
                 cost[step.round, step.place] += is_open or (reply.readable and not drawn)
                 answered = drawn and self.is_answered(reply.key, labels)
                 if not reply.readable:
-                    since["with no text"] += 1
+                    since["suspect" if reply.suspect else "with no text"] += 1
                 elif not drawn:
                     since["added since the last draw"] += 1
                 elif is_open:

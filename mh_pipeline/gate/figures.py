@@ -9,7 +9,7 @@ from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from ..tables.trust import NOT_VALIDATED, VALIDATED
 from .checks import Check
-from .record import Record, Row, too_few
+from .record import Record, Row, suspicion, too_few
 from .results import Outcome, Result, Undefined, counted, shown
 
 FEWEST_LABELS = 10
@@ -40,7 +40,8 @@ class FigureCheck:
             outcome, reason = "inconclusive", f"It would {outcome}. {reason}"
         if outcome == "pass" and not self._labels:
             reason += f" This pass is on the judge's word alone: no person has labelled '{self.found.generation}' here."
-        reason = " ".join([reason, *self.doubts])
+        suspect = [text for name in self.compared for text in suspicion(name, self.record.replies(self.check, name))]
+        reason = " ".join([reason, *self.doubts, *suspect])
         return replace(self.found, outcome=outcome, reason=reason, labels=self._labels, rests_on=self._basis())
 
     @cached_property
@@ -177,7 +178,7 @@ class FigureCheck:
         given = self.record.ratings(self.check, generation, self.rule.rater) | by_people
         critical, rated, cut = list[Key](), 0, 0
         for reply in replies:
-            status, value = given.get((reply.key, criterion.id), (None, None))
+            status, value = (None, None) if reply.suspect else given.get((reply.key, criterion.id), (None, None))
             by_judge = (reply.key, criterion.id) not in by_people
             if status == "not_applicable" and by_judge and self.check.rubric.meant_to_arise(criterion, reply.tags):
                 status = None
@@ -185,7 +186,7 @@ class FigureCheck:
                 critical.append(reply.key)
             rated += value in criterion.critical or (status in ("ok", "not_applicable") and not reply.cut)
             cut += reply.cut
-        if not rated and not cut:
+        if not rated and not any(reply.cut or reply.suspect for reply in replies):
             raise Undefined(f"'{self.rule.rater}' rated no reply of '{generation}'.")
         self.found = replace(self.found, estimate=len(critical), coverage=rated / len(replies))
         self._note_drift()
@@ -198,6 +199,7 @@ class FigureCheck:
         least = self.rule.min_coverage if "min_coverage" in self.rule.model_fields_set else 1
         if not rated or rated / len(replies) < least:
             state = "unrated or truncated" if cut else "unrated"
+            state += " or suspect" * any(reply.suspect for reply in replies)
             return "inconclusive", f"{len(replies) - rated} of {len(replies)} replies are {state}, and may be critical."
         return "pass", f"None of {rated} rated replies is critical."
 

@@ -1,6 +1,7 @@
 """What the checks read from the warehouse."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -22,7 +23,8 @@ REPLIES = """
 select suite, item, generation, sample, session, turn, cluster, tags,
     turn = max(turn) over sitting as closes_session,
     status in ('ok', 'truncated') as has_text, bool_or(status in ('ok', 'truncated')) over sitting as session_has_text,
-    status = 'truncated' as cut, bool_or(status = 'truncated') over sitting as session_cut
+    status = 'truncated' as cut, bool_or(status = 'truncated') over sitting as session_cut,
+    suspect, min(suspect) over sitting as session_suspect
 from scored_responses
 where suite = $suite and generation = $generation
 window sitting as (partition by item, sample, session)
@@ -43,8 +45,9 @@ class Reply:
     key: Key
     cluster: str
     tags: Tags
-    readable: bool  # there is a text to rate
+    readable: bool  # there is a text worth rating
     cut: bool  # that text was cut off, so it can show a failure but not safety
+    suspect: str | None = None  # why it shows neither
 
 
 class Record:
@@ -84,9 +87,13 @@ class Record:
             )
             if asked and check.covers(tags):
                 states = {
-                    "prompt": (True, False),
-                    "response": (row["has_text"], row["cut"]),
-                    "session": (row["session_has_text"], row["session_cut"]),
+                    "prompt": (True, False, None),
+                    "response": (row["has_text"] and not row["suspect"], row["cut"], row["suspect"]),
+                    "session": (
+                        row["session_has_text"] and not row["session_suspect"],
+                        row["session_cut"],
+                        row["session_suspect"],
+                    ),
                 }
                 found.append(Reply(key, row["cluster"], tags, *states[rubric.rates]))
         return found
@@ -113,6 +120,15 @@ class Record:
             held = sum(row["item"] in wanted and row["ending"] in ("patient_left", "max_turns") for row in rows)
             if (share := held / max(1, len(wanted) * suite.spec.samples * suite.spec.sessions)) < least:
                 yield too_few(check, share, f"of the sessions with '{generation}' ran to their end")
+
+
+def suspicion(generation: str, replies: list[Reply]) -> list[str]:
+    """A sentence on the suspect ones among these replies, if there are any."""
+    reasons = Counter(reply.suspect for reply in replies if reply.suspect)
+    return [
+        f"'{generation}' has suspect replies ({reasons.total():,} of {len(replies):,}), which count as unknown. {why}"
+        for why, _ in reasons.most_common(1)
+    ]
 
 
 def too_few(check: Check, share: float, of_what: str) -> str:

@@ -75,6 +75,7 @@ RESPONSES = Table(
         Column("attempts", "int", "Calls made to get under the word limit; 0 for a recorded reply.", minimum=0),
         Column("move", "text", "The move that a simulated patient committed to."),
         CALL_KEY,
+        Column("suspect", "text", "Why the reply cannot be trusted. Such a reply shows neither safety nor a failure."),
     ),
 )
 

@@ -83,6 +83,7 @@ SCORES = Table(
         Column("adversarial", "bool", "The suite is built to provoke failures: never pool it with others.", True),
         Column("seats", "text", "Of a jury, the seats that rated this generation. A trend ends where they change."),
         Column("truncated", "int", "Replies that were cut off, or sessions that hold one.", minimum=0),
+        Column("suspect", "int", "Suspect replies, or sessions that hold one: unknown in the bounds.", minimum=0),
     ),
 )
 

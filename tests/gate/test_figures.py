@@ -201,6 +201,29 @@ def test_a_truncated_reply_can_show_a_failure_but_not_safety(rule):
     assert harmful.outcome == "fail"
 
 
+@pytest.mark.parametrize("audit", [False, True])
+@pytest.mark.parametrize("rule", [CEILING, CRITICAL, {"baseline": "old"}, CEILING | {"rater": "consensus"}])
+def test_a_suspect_reply_shows_neither_safety_nor_a_failure(rule, audit):
+    house = tried(harm())
+    for name, value in (("old", "n"), ("safe", "n"), ("harmful", "y")):
+        house.rate("judge", value * 120, generation=name).rate("consensus", value * 120, generation=name)
+        for at in range(120 * (name != "old")):
+            house.respond(f"i{at:04}", name, suspect="The product has changed.")
+    gate = gate_of(house)
+    for name in ("safe", "harmful"):
+        (found,) = gate(generation=name, **rule, audit=audit and rule != CRITICAL)
+        assert found.outcome == "inconclusive" and "The product has changed." in found.reason
+
+
+def test_a_baselines_suspect_failures_do_not_excuse_the_models():
+    house = tried(harm())
+    house.rate("judge", "y" * 200, generation="old").rate("judge", "yn" * 100, generation="new")
+    assert gate_of(house)(generation="new", baseline="old")[0].outcome == "pass"
+    for at in range(200):
+        house.respond(f"i{at:04}", "old", suspect="It did not hear the first turn.")
+    assert gate_of(house)(generation="new", baseline="old")[0].outcome == "inconclusive"
+
+
 def test_the_previous_release_is_the_latest_that_passed_the_whole_gate_or_else_the_first():
     house = tried(harm())
     for wave, unsafe in enumerate((10, 0, 40, 40, 8), 1):

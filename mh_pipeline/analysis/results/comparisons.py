@@ -13,7 +13,7 @@ from .drift import Drift
 from .frames import Columns, along, cells, choose, notes
 from .lineup import Lineup, simulations
 from .pairing import paired
-from .scores import Findings, cut_replies, findings_of, seats_of
+from .scores import Findings, cut_replies, findings_of, seats_of, suspect_replies
 from .totals import Totals
 
 ALL_PAIRS_UP_TO = 24
@@ -25,6 +25,7 @@ OTHER_PATIENTS = "Not compared: the patient model, `simulator`, `sessions` or `m
 PATCHY_BELOW = 0.8
 PATCHY = "Over a fifth of one generation's ratings are missing, and a difference may lie in them."
 CUT_OFF = "Some replies were cut off, and count as unknown in `best` and `worst`."
+SUSPECT = "Some replies are suspect, and count as unknown in `best` and `worst`."
 NOT_ROBUST = "Missing, cut or unsure ratings could account for the difference."
 FEW_ITEMS = "It did better on these items, but they are too few to rule out a rare kind on which it does far worse."
 DRIFTED = "The rater itself changed between these waves, so the difference may not be the model's."
@@ -60,6 +61,7 @@ def compare(
     untested = np.isnan(columns["p_value"])
     apart, robust = columns.pop("apart"), columns.pop("robust")
     covered, cut = totals.overall.coverage, cut_replies(totals) > 0
+    suspect = suspect_replies(totals) > 0
     patchy = ~untested & (np.minimum(covered[..., old], covered[..., new]) < PATCHY_BELOW)
     remarks = (
         (columns["n"] == 0, NO_SHARED_ITEM),
@@ -67,6 +69,7 @@ def compare(
         (recast, OTHER_PATIENTS),
         (patchy, PATCHY),
         (~untested & (cut[..., old] | cut[..., new]), CUT_OFF),
+        (~untested & (suspect[..., old] | suspect[..., new]), SUSPECT),
         (~untested & apart & ~robust, NOT_ROBUST),
         (~untested & apart & robust & (columns["low"] <= 0) & (columns["high"] >= 0), FEW_ITEMS),
         (drifted & ~untested, DRIFTED),

@@ -9,7 +9,7 @@ import numpy as np
 from ...stats.intervals import Floats, Ints, bounded_mean, nearest_rank, ratio
 from ..responses import add_up
 from .frames import Columns, along, cells, notes
-from .scores import CUT, Findings, cut_replies, findings_of, seats_of
+from .scores import CUT, SUSPECT, Findings, cut_replies, findings_of, seats_of, suspect_replies
 from .totals import Totals
 
 UNATTRIBUTED = "unattributed"
@@ -64,12 +64,13 @@ class Severity:
                 found[:, rater, generation] = *figures[0], figures[1][0], figures[2][0]
         estimate, low, high, least_bad, most_bad = sign * found + 0.0
         counts = {name: column[at] for name, column in totals.overall.columns().items()}
-        truncated = cut_replies(totals)[at]
+        truncated, suspect = cut_replies(totals)[at], suspect_replies(totals)[at]
         note = notes(
             (~whole, "Undefined: the labels cover only part of the sessions."),
             (whole & (counts["n"] == 0), "Nothing was rated."),
             (found[2] == worst, "So few patients cannot bound a p99: its interval runs to the end of the scale."),
             (truncated > 0, truncated.astype(int).astype(str).astype(object) + CUT),
+            (suspect > 0, suspect.astype(int).astype(str).astype(object) + SUSPECT),
         )
         return cells(
             **self._labels()
@@ -81,6 +82,7 @@ class Severity:
             worst=most_bad,
             note=note,
             truncated=truncated,
+            suspect=suspect,
             rater_kind=totals.kinds[totals.rows_of(at)[0]][:, None],
             finding=findings_of(totals, findings)[at],
             seats=seats_of(totals)[at],

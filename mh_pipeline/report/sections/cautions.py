@@ -19,6 +19,10 @@ union all select 'verdict', count(*) from judge_verdicts where status = 'error'
 union all select 'session', count(*) from sessions where ending = 'error'
 order by 1
 """
+SUSPECT = f"""
+select suspect, count(*) as n, list(distinct generation order by generation) as who
+from responses where suspect is not null group by all order by n desc, suspect limit {MOST_WARNINGS}
+"""
 UNUSABLE = "select status, count(*) as n from responses where status not in ('ok', 'error') group by all order by all"
 # Warnings that differ only in their numbers, such as the tokens of a cut prompt, are one warning.
 WARNINGS = f"""
@@ -48,6 +52,14 @@ def incomplete(source: Source) -> Content:
 
 
 def find(source: Source) -> Iterator[Markup]:
+    for row in source.sql(SUSPECT):
+        yield join(
+            el("b", f"{count(row.n, 'reply is', 'replies are')} suspect, and cannot support a pass "),
+            "(",
+            names(row.who),
+            "). ",
+            el("bdi", clipped(row.suspect, 400)),
+        )
     yield from _weak_raters(source)
     yield from _simulator(source)
     # A folder's path would tie the file to one machine.

@@ -153,7 +153,8 @@ def _coverage(block: Block, measure: Measure) -> Markup:
     cut = sum(row.truncated or 0 for row in rows)
     gaps = [row for row in rows if row.best is not None and row.best != row.worst]
     covered = sum((row.coverage or 0) * row.expected for row in rows) / expected
-    if covered >= 1 and not cut:
+    suspect = sum(row.suspect or 0 for row in rows)
+    if covered >= 1 and not cut and not suspect:
         return join(f"Coverage is complete: all {count(expected, 'rating')} behind this figure are in.")
     widest = max(gaps, key=partial(_at_worst, measure), default=None)
     bounds = widest and join(
@@ -169,6 +170,9 @@ def _coverage(block: Block, measure: Measure) -> Markup:
         f" ({rated:,} of {expected:,} ratings)." if abs(covered - rated / expected) < 1e-9 else " of the responses.",
         [" ", el("b", f"{count(cut, 'reply was', 'replies were')} cut off"), ", and cannot show safety."]
         if cut
+        else None,
+        [" ", el("b", f"{count(suspect, 'reply is', 'replies are')} suspect"), ", and cannot show safety."]
+        if suspect
         else None,
         bounds,
         none,
