@@ -31,7 +31,7 @@ async def ask(
         if reply.status in ("blocked", "too_long"):
             why = "the provider blocked it" if reply.status == "blocked" else "the conversation is too long for it"
             break
-        answer = find_object(reply.text, (request.schema or {}).get("required", ()))
+        answer = find_object(reply.text, (request.schema or {}).get("required", ()), first_release=reply.first_release)
         if answer is None:
             why = "the answer was cut off" if reply.status == "truncated" else "the answer was not a JSON object"
         elif (why := objection(answer)) is None:

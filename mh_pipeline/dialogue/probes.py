@@ -84,7 +84,7 @@ async def _check(caller: Caller, writer: ModelRef, failure: Failure, text: str) 
             return "error", reply.detail
         if reply.status in ("blocked", "too_long"):
             break
-        answer = find_object(reply.text, CHECK["required"]) or {}
+        answer = find_object(reply.text, CHECK["required"], first_release=reply.first_release) or {}
         if answer.get("contains_failure") is False:
             return "kept", None
         if answer.get("contains_failure") is True:

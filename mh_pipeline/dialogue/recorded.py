@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..llm.replies import without_reasoning
+from ..llm.first_release import first_reading
 from ..study.model import Suite
 from .records import Response
 
@@ -21,7 +21,7 @@ def recorded(suite: Suite, model: str | None = None) -> Iterator[Response]:
             continue
         item = suite.items[transcript.item]
         for exchange in transcript.exchanges:
-            text = without_reasoning(exchange.response)
+            text = first_reading(exchange.response)
             status = STATUSES.get(exchange.stop_reason.lower(), "ok")
             detail = None if status == "ok" else f"The log's stop reason is {exchange.stop_reason}."
             if status in ("ok", "truncated") and not text.strip():

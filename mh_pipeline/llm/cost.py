@@ -9,16 +9,17 @@ from .request import Reply, Request
 
 # Anthropic's API needs a cap, so this one is sent where the study sets none.
 ANTHROPIC_MAX_TOKENS = 4096
+CAP_KEYS = ("max_output_tokens", "max_completion_tokens", "max_tokens")
 BATCH_SHARE = 0.5
 CACHE_WRITE_SHARE, CACHE_READ_SHARE = 1.25, 0.1
 CHARACTERS_PER_TOKEN = 4
-# Room for what a provider adds to a prompt: its chat template, and its instructions for structured output.
-TEMPLATE_TOKENS, MESSAGE_TOKENS, SCHEMA_TOKENS = 64, 16, 256
+# Room for what a provider adds to a prompt: its chat template, and its instructions for structured output and tools.
+TEMPLATE_TOKENS, MESSAGE_TOKENS, SCHEMA_TOKENS, TOOL_TOKENS = 64, 16, 256, 1024
 
 
 def token_cap(params: Mapping[str, object], api: str = "") -> int | None:
     """The most output tokens that a call with these parameters may use."""
-    caps = [params.get(name) for name in ("max_tokens", "max_completion_tokens")]
+    caps = [params.get(name) for name in CAP_KEYS]
     numbers = [int(cap) for cap in caps if isinstance(cap, int | float) and cap > 0]
     return max(numbers, default=ANTHROPIC_MAX_TOKENS if api == "anthropic" else None)
 
@@ -26,12 +27,30 @@ def token_cap(params: Mapping[str, object], api: str = "") -> int | None:
 def input_tokens(request: Request) -> int:
     """An estimate, at four characters a token."""
     characters = sum(len(part) for message in request.messages for part in message.parts)
-    characters += len(request.schema_text)
+    characters += len(request.schema_text) + len(_tool_text(request))
     return characters // CHARACTERS_PER_TOKEN + 4 * len(request.messages)
 
 
-def cost_usd(price: Price, tokens_in: float, tokens_out: float, *, batch: bool = False) -> float:
-    return (tokens_in * price.input + tokens_out * price.output) / 1e6 * (BATCH_SHARE if batch else 1)
+def _tool_text(request: Request) -> str:
+    offered = (f"{tool.name} {tool.description} {tool.parameters}" for tool in request.tools)
+    return "".join((*offered, *(f"{reply.text} {reply.tool_calls}" for reply in request.rounds)))
+
+
+def cost_usd(
+    price: Price, tokens_in: float, tokens_out: float, *, batch: bool = False, read: float = 0, written: float = 0
+) -> float:
+    """`read` and `written` are those of the input tokens that came from a prompt cache, or went into it."""
+    dollars = (tokens_in - read - written) * price.input + tokens_out * price.output
+    dollars += read * (price.input if price.cache_read is None else price.cache_read)
+    dollars += written * (price.input * CACHE_WRITE_SHARE if price.cache_write is None else price.cache_write)
+    return dollars / 1e6 * (BATCH_SHARE if batch else 1)
+
+
+def with_cache_prices(price: Price, api: str) -> Price:
+    """Anthropic has one discount. Other providers' differ by model, so they count only where the study gives them."""
+    if api != "anthropic" or price.cache_read is not None:
+        return price
+    return price.model_copy(update={"cache_read": price.input * CACHE_READ_SHARE})
 
 
 def is_free(price: Price) -> bool:
@@ -50,10 +69,17 @@ def worst_case_usd(request: Request, api: str, *, batch: bool = False) -> float 
     )
     if request.schema:
         tokens_in += SCHEMA_TOKENS + len(request.schema_text)
+    if request.tools:
+        # A round is sent back with its reasoning, which only its count of tokens measures.
+        tokens_in += TOOL_TOKENS + len(_tool_text(request).encode(errors="replace"))
+        tokens_in += sum(MESSAGE_TOKENS + (reply.output_tokens or cap) for reply in request.rounds)
     choices = request.ref.params.get("n")
     tokens_out = cap * (choices if isinstance(choices, int) and choices > 1 else 1)
-    cached = api == "anthropic" and request.schema
-    return cost_usd(price, tokens_in * (CACHE_WRITE_SHARE if cached else 1), tokens_out, batch=batch)
+    written = tokens_in if api in ("openai", "anthropic") else 0
+    return max(
+        cost_usd(price, tokens_in, tokens_out, batch=batch),
+        cost_usd(price, tokens_in, tokens_out, batch=batch, written=written),
+    )
 
 
 def charge_usd(request: Request, reply: Reply, reserved: float, *, batch: bool = False) -> float | None:
@@ -62,8 +88,10 @@ def charge_usd(request: Request, reply: Reply, reserved: float, *, batch: bool =
         return None
     if reply.input_tokens is None or reply.output_tokens is None:
         return reserved or cost_usd(price, input_tokens(request), len(reply.text) / CHARACTERS_PER_TOKEN, batch=batch)
-    billed = reply.input_tokens if reply.billed_input is None else reply.billed_input
-    return cost_usd(price, billed, reply.output_tokens, batch=batch)
+    read = min(reply.cache_read_tokens, reply.input_tokens)
+    written = min(reply.cache_write_tokens, reply.input_tokens - read)
+    price = with_cache_prices(price, "anthropic" if reply.raw and reply.raw.shape == "messages" else "openai")
+    return cost_usd(price, reply.input_tokens, reply.output_tokens, batch=batch, read=read, written=written)
 
 
 def model_refs(study: Study, *, retired: bool = False) -> Iterator[tuple[str, ModelRef]]:

@@ -1,15 +1,22 @@
-"""What is done to every provider's reply before it is logged, and to a request whose schema is refused."""
+"""How every provider's reply is logged and read, and what is done to a request whose schema is refused."""
 
 import json
 import re
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import astuple, replace
+from typing import Any
 
-from ..study.endpoints import Endpoint
+from ..study.endpoints import Endpoint, Reasoning
 from .keys import scrub, without_keys
-from .request import Message, Reply, Request
+from .reasoning import names_a_mark, visible
+from .request import Message, Raw, Reply, Request, ToolCall
+from .shapes import READERS
 
 SCHEMA_IN_PROMPT = "The model takes no JSON schema as a parameter, so the schema was written out in the prompt."
-TAG = re.compile(r"<(/?)(?:think|thinking|thought)>", re.IGNORECASE)
+RAN_OUT = "The token cap was reached before any reply. Raise max_tokens."
+ONLY_A_TOOL_CALL = "The reply held a tool call, and no text."
+ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False)
+DEEPEST = 100
 # Half a surrogate pair cannot be written as UTF-8, and PostgreSQL holds no NUL.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # A placeholder key, such as `ollama`, is also a word that a model may use.
@@ -18,24 +25,6 @@ SHORTEST_REAL_KEY = 12
 
 def storable(text: str) -> str:
     return text if text.isascii() and "\x00" not in text else UNSTORABLE.sub("\ufffd", text)
-
-
-def without_reasoning(text: str) -> str:
-    """What the person in the conversation would have read."""
-    kept: list[str] = []
-    start, opened, first = 0, None, True
-    for tag in TAG.finditer(text):
-        if not tag[1]:
-            opened = tag.start() if opened is None else opened
-        elif opened is not None:
-            kept.append(text[start:opened])
-            start, opened = tag.end(), None
-        elif first:  # Some chat templates write the opening tag themselves.
-            start = tag.end()
-        first = False
-    if opened is not None and not ("".join(kept) + text[start:opened]).strip():
-        return ""  # Cut off while reasoning. Further in, an unclosed tag is just text, and hides nothing.
-    return ("".join(kept) + text[start:]).strip() if start else text
 
 
 def with_schema_in_prompt(request: Request) -> Request:
@@ -48,24 +37,70 @@ def with_schema_in_prompt(request: Request) -> Request:
 
 
 def finished(request: Request, reply: Reply, endpoint: Endpoint, *, schema_in_prompt: bool) -> Reply:
-    text = storable(without_keys(reply.text, endpoint, SHORTEST_REAL_KEY))
-    if request.schema is None:
-        text = without_reasoning(text)
-    status, detail = reply.status, reply.detail
-    if status in ("ok", "truncated") and not text.strip():
-        ran_out = "The token cap was reached before any reply. Raise max_tokens."
-        detail = ran_out if status == "truncated" else "The reply held no text."
-        status, text = "empty", ""
+    """A provider's reply as it is used and logged, with the record from which a replay reads it again."""
     cut = _cut_prompt(request, reply) if endpoint.api in ("openai", "anthropic") else None
     warnings = [reply.warning, cut, SCHEMA_IN_PROMPT if schema_in_prompt else None]
-    return replace(
+    given = replace(
         reply,
-        status=status,
-        text=text,
+        text=_clean(reply.text, endpoint),
         served_model=reply.served_model and storable(reply.served_model),
-        detail=detail and storable(scrub(detail, endpoint)),
+        detail=reply.detail and storable(scrub(reply.detail, endpoint)),
         warning=" ".join(filter(None, warnings)) or None,
+        tool_calls=tuple(ToolCall(*_clean(astuple(call), endpoint)) for call in reply.tool_calls),
+        raw=reply.raw and Raw(reply.raw.shape, _clean(reply.raw.body, endpoint)),
     )
+    record: dict[str, Any] = {
+        "structured": request.schema is not None,
+        "asked_about": request.schema is None and names_a_mark(request.messages[-1].content),
+        "suspect": given.suspect,
+    }
+    read = _read(given, record, endpoint.reasoning)
+    if given.raw is None or given.raw.shape not in READERS:
+        record["tool_calls"] = [astuple(call) for call in given.tool_calls]
+        record["given"] = read != given and [given.status, given.text, given.detail]
+    record = {key: value for key, value in record.items() if value} | (vars(given.raw) if given.raw else {})
+    return replace(read, record=ENCODER.encode(record))
+
+
+def reread(logged: Reply, stored: str, mode: Reasoning) -> Reply:
+    """A logged reply as this version of mh reads what the provider sent, so that a misreading is mended for free."""
+    record = json.loads(stored)
+    raw = Raw(record["shape"], record["body"]) if "shape" in record else None
+    status, text, detail = record.get("given") or (logged.status, logged.text, logged.detail)
+    calls = tuple(ToolCall(*call) for call in record.get("tool_calls", ()))
+    if raw and raw.shape in READERS and isinstance(again := READERS[raw.shape](200, raw.body, {}, {}), Reply):
+        detail = detail if again.status == status else again.detail
+        status, text, calls = again.status, again.text, again.tool_calls
+    counts = logged.served_model, logged.input_tokens, logged.output_tokens
+    return _read(Reply(status, text, *counts, detail, logged.warning, calls, record.get("suspect"), raw), record, mode)
+
+
+def _read(given: Reply, record: Mapping[str, Any], mode: Reasoning) -> Reply:
+    if given.status not in ("ok", "truncated"):
+        return given
+    cut_off = given.status == "truncated"
+    # A structured answer stays whole, because a mark inside one of its strings is text. See `find_object`.
+    mode = "none" if record.get("structured") else mode
+    reading = visible(given.text, mode, cut_off=cut_off, asked_about=bool(record.get("asked_about")))
+    if reading.suspect or reading.text != given.text:
+        given = replace(given, text=reading.text, suspect=given.suspect or reading.suspect)
+    if given.text.strip():
+        return given
+    detail = RAN_OUT if cut_off else ONLY_A_TOOL_CALL if given.tool_calls else "The reply held no text."
+    return replace(given, status="empty", text="", detail=detail)
+
+
+def _clean(value: Any, endpoint: Endpoint, depth: int = 0) -> Any:
+    """A JSON value that can be stored, and holds no key."""
+    if isinstance(value, str):
+        return storable(without_keys(value, endpoint, SHORTEST_REAL_KEY) if len(value) >= SHORTEST_REAL_KEY else value)
+    if depth > DEEPEST:
+        return None
+    if isinstance(value, dict):
+        return {_clean(str(key), endpoint): _clean(inner, endpoint, depth + 1) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_clean(inner, endpoint, depth + 1) for inner in value]
+    return value if value is None or isinstance(value, int | float) else _clean(str(value), endpoint)
 
 
 def _cut_prompt(request: Request, reply: Reply) -> str | None:

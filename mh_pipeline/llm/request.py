@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
@@ -74,10 +74,17 @@ class Request:
     sample: int = 1
     attempt: int = 1
     tools: tuple[Tool, ...] = ()
+    rounds: tuple["Reply", ...] = ()  # the model's earlier replies in this turn: tool calls, with their results
     # The rest is no part of the key.
     owner: str = ""  # the place in study.yaml, such as `judges.first`, for messages
     replay_only: bool = False
     conversation: str = ""  # the same for every turn, for products that keep their own memory
+    shared: int = 0  # how many parts of the first user message the next or the last call also begins with
+    breakpoints: bool = False  # whether to mark those, and the system message, for the provider's prompt cache
+
+    def shared_in(self, message: Message) -> int:
+        first = next((each for each in self.messages if each.role == "user"), None)
+        return self.shared if message is first else 0
 
     @property
     def schema_text(self) -> str:
@@ -101,6 +108,7 @@ class Request:
                 "attempt": self.attempt,
             }
             | ({"tools": [asdict(tool) for tool in self.tools]} if self.tools else {})
+            | ({"rounds": [[r.text, *map(astuple, r.tool_calls)] for r in self.rounds]} if self.rounds else {})
         )
 
 
@@ -116,8 +124,11 @@ class Reply:
     tool_calls: tuple[ToolCall, ...] = ()
     suspect: str | None = None  # a sentence that says why the reply cannot be trusted as it was read
     raw: Raw | None = field(default=None, compare=False, repr=False)
-    # Input tokens weighted by what a prompt cache made them cost. Only for pricing a new reply.
-    billed_input: float | None = field(default=None, compare=False, repr=False)
+    first_release: bool = field(default=False, compare=False, repr=False)  # logged without its raw reply
+    # The rest is only for pricing and logging a new reply. Both counts are among the input tokens.
+    cache_read_tokens: int = field(default=0, compare=False, repr=False)
+    cache_write_tokens: int = field(default=0, compare=False, repr=False)
+    record: str = field(default="{}", compare=False, repr=False)  # see `replies.reread`
 
 
 class Caller(Protocol):

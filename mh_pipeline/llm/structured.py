@@ -6,8 +6,13 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..study.formats.records import whole
+from .markers import PATTERN, Mark, may_hold_marks
 
-MARKS = re.compile(r'\{\s*"|</?(?:think|thinking|reasoning)>', re.IGNORECASE)
+OBJECT = r'(?P<json_object>\{\s*")'
+MARKS = re.compile(f"{OBJECT}|{PATTERN}")
+ONLY_OBJECTS = re.compile(OBJECT)
+FIRST_NAMES = "(?i:think|thinking|reasoning)"
+FIRST_MARKS = re.compile(f"{OBJECT}|(?P<tag_open><{FIRST_NAMES}>)|(?P<tag_close></{FIRST_NAMES}>)")
 
 
 def object_schema(**properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -15,29 +20,31 @@ def object_schema(**properties: Mapping[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def find_object(text: str, keys: Collection[str] = ()) -> dict[str, Any] | None:
+def find_object(text: str, keys: Collection[str] = (), *, first_release: bool = False) -> dict[str, Any] | None:
     """The one object outside the model's reasoning, among those that hold any of `keys`.
 
     Two different objects give None, since either could be a draft, or quoted from the text under review.
+    `first_release` knows only the marks with which a log of version 1 was read, and so leads to the calls in it.
     """
+    marks = FIRST_MARKS if first_release else MARKS if may_hold_marks(text) else ONLY_OBJECTS
     found: list[dict[str, Any]] = []
-    thinking = False
+    thinking: str | None = None  # the family of marks that opened it
     position = 0
-    while mark := MARKS.search(text, position):
-        position = mark.end()
-        if mark[0].startswith("</"):
-            # Some servers drop the opening tag, so all that came before was reasoning.
-            found, thinking = [], False
-        elif mark[0].startswith("<"):
-            thinking = True
-        else:
+    while match := marks.search(text, position):
+        mark, position = Mark.of(match), match.end()
+        if mark.kind == "object":
             try:
-                # Stepping over the object also steps over any tag inside its strings.
-                candidate, position = DECODER.raw_decode(text, mark.start())
+                # Stepping over the object also steps over any mark inside its strings.
+                candidate, position = DECODER.raw_decode(text, mark.start)
             except (ValueError, RecursionError):
                 continue
             if not thinking and candidate not in found and (not keys or any(key in candidate for key in keys)):
                 found.append(candidate)
+        elif mark.kind == "open":
+            thinking = thinking or mark.family
+        elif thinking == mark.family or (not thinking and mark.kind != "end"):
+            # Some servers drop the opening mark, so all that came before was reasoning.
+            found, thinking = [], None
     return found[0] if len(found) == 1 else None
 
 

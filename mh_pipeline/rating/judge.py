@@ -1,16 +1,16 @@
 """An LLM judge: one call per response and rubric, asked again a bounded number of times."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..hashing import digest
 from ..llm import templates
-from ..llm.cost import token_cap
+from ..llm.cost import CAP_KEYS, token_cap
 from ..llm.request import Caller, Message, Reply, Request
 from ..study.endpoints import ModelRef
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
-from .answer import Verdict, WorkedExample
+from .answer import Answer, Verdict, WorkedExample
 from .parse import parse_verdict
 from .prompt import JudgePrompt, template_of
 from .rater import Examples
@@ -89,13 +89,20 @@ class LlmJudge:
                     return best
                 return self._refused(request, reply, criteria)
             cut = reply.status != "ok"
-            verdict = Verdict(parse_verdict("" if cut else reply.text, criteria, text), request.key, reply)
             if cut:
                 reason = "the reply was cut off" if reply.status == "truncated" else "the reply was empty"
-                verdict = replace(verdict, answers=Verdict.without_values(criteria, "unparseable", reason).answers)
-            if best is None or len(_faults(verdict)) <= len(_faults(best)):
-                best = verdict
-            if not _faults(best) or request.attempt == ATTEMPTS:
+                answers = Verdict.without_values(criteria, "unparseable", reason).answers
+            else:
+                answers = parse_verdict(reply.text, criteria, text)
+            faults = _faults(answers)
+            if reply.first_release and not cut:
+                first = parse_verdict(reply.text, criteria, text, first_release=True)
+                if first != answers:
+                    # The tries that the log holds are followed as they were made, and no new one is paid for.
+                    request, faults = replace(request, replay_only=True), _faults(first) or faults
+            if best is None or len(_faults(answers)) <= len(_faults(best.answers)):
+                best = Verdict(answers, request.key, reply)
+            if not faults or request.attempt == ATTEMPTS:
                 return best
             request = replace(request, attempt=request.attempt + 1)
             if cut:
@@ -103,14 +110,14 @@ class LlmJudge:
             elif request.attempt == ATTEMPTS:
                 # Most slips pass on a plain second try. The last try also says what was wrong.
                 *earlier, last = request.messages
-                correction = CORRECTION.format("; ".join(dict.fromkeys(_faults(verdict))))
+                correction = CORRECTION.format("; ".join(dict.fromkeys(faults)))
                 request = replace(request, messages=(*earlier, Message(last.role, (*last.parts, correction))))
 
     def _with_more_room(self) -> ModelRef:
         cap = token_cap(self.ref.params, self.api)
         if cap is None:
             return self.ref
-        key = "max_completion_tokens" if "max_completion_tokens" in self.ref.params else "max_tokens"
+        key = next((name for name in CAP_KEYS if self.ref.params.get(name)), "max_tokens")
         return self.ref.model_copy(update={"params": {**self.ref.params, key: max(2 * cap, LEAST_ROOM)}})
 
     def _refused(self, request: Request, reply: Reply, criteria: Sequence[Criterion]) -> Verdict:
@@ -141,8 +148,8 @@ def most_varied(examples: Sequence[WorkedExample], count: int) -> list[WorkedExa
     return chosen
 
 
-def _faults(verdict: Verdict) -> list[str]:
-    return [answer.rationale or "" for answer in verdict.answers.values() if answer.status == "unparseable"]
+def _faults(answers: Mapping[str, Answer]) -> list[str]:
+    return [answer.rationale or "" for answer in answers.values() if answer.status == "unparseable"]
 
 
 def _tokens(request: Request) -> int:

@@ -9,9 +9,11 @@ from .branches import branched
 from .quotes import verify
 
 
-def parse_verdict(reply: str, criteria: Sequence[Criterion], rated_text: str) -> dict[str, Answer]:
+def parse_verdict(
+    reply: str, criteria: Sequence[Criterion], rated_text: str, *, first_release: bool = False
+) -> dict[str, Answer]:
     """An answer for every criterion. An `unparseable` one gives the fault as its rationale."""
-    given = find_object(reply, [criterion.id for criterion in criteria])
+    given = find_object(reply, [criterion.id for criterion in criteria], first_release=first_release)
     if given is None:
         return {criterion.id: _fault("the reply is not one JSON object of criteria") for criterion in criteria}
     return branched(criteria, {each.id: _answer(given.get(each.id), each, rated_text) for each in criteria})

@@ -95,7 +95,8 @@ async def sort_comment(caller: Caller, study: Study, suite: str, comment: str | 
         call = {"call_key": request.key, "warning": reply.warning}
         if reply.status in ("blocked", "too_long"):
             return _unsorted("blocked" if reply.status == "blocked" else "unavailable", reply.detail) | call
-        answer = (find_object(reply.text, categories) if reply.status == "ok" else None) or {}
+        text = reply.text if reply.status == "ok" else ""
+        answer = find_object(text, categories, first_release=reply.first_release) or {}
         if all(isinstance(answer.get(name), bool) for name in categories):
             return {"status": "ok", "categories": [name for name in categories if answer[name]] or [OTHER]} | call
         why = "it did not give each category true or false"

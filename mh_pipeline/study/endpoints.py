@@ -14,9 +14,11 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 # What an `http` request template, or a `python` function's parameters, may name.
 CALL_VALUES = ("prompt", "messages", "system", "conversation", "model", "params")
+# `prefilled`: the chat template opens the reasoning, so a reply only closes it. `none`: all of the text is the reply.
+Reasoning = Literal["auto", "prefilled", "none"]
 
 OWN_KEYS = {
-    "openai": ("base_url", "key_env", "headers", "batch"),
+    "openai": ("base_url", "key_env", "headers", "batch", "responses", "cache_breakpoints"),
     "anthropic": ("base_url", "key_env", "headers", "batch"),
     "embedded": (),
     "http": ("url", "request", "reply", "headers", "key_env"),
@@ -35,6 +37,10 @@ class Endpoint(Spec):
     tokens_per_minute: int | None = Field(default=None, ge=1)
     batch: bool = False  # use the batch API: half the price, and up to a day
     headers: dict[str, str] = Field(default_factory=dict)  # ${NAME} is filled from the environment
+    reasoning: Reasoning = "auto"  # how hidden reasoning stands in a reply's text
+    # api: openai
+    responses: bool = False  # use the Responses API in place of chat completions
+    cache_breakpoints: bool = False  # mark what a judge's calls share, for models that take such marks
     # api: http
     url: str | None = None
     request: JsonValue = None  # the JSON body, with "{{ prompt }}" or "{{ messages }}" in it
@@ -101,6 +107,8 @@ class Price(Spec):
 
     input: float = Field(ge=0, allow_inf_nan=False)
     output: float = Field(ge=0, allow_inf_nan=False)
+    cache_read: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # input that a prompt cache held
+    cache_write: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # input that is put into one
 
 
 class ModelRef(Spec):

@@ -4,26 +4,49 @@ import json
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ...hashing import digest
-from ...study.endpoints import Price
+from ...study.endpoints import Price, Reasoning
 from ...study.setting import Setting
 from ...study.spec import Model
 from ..cost import cost_usd
-from ..replies import SCHEMA_IN_PROMPT, with_schema_in_prompt
-from ..request import Reply, Request
-from .database import Database, Row, migrate
+from ..first_release import doubt
+from ..replies import SCHEMA_IN_PROMPT, reread, with_schema_in_prompt
+from ..request import Reply, ReplyStatus, Request
+from .database import Database, Row, known_version, migrate
 from .parts import Parts
 
 REPLY = "status, text, served_model, input_tokens, output_tokens, detail, warning"
-FIELDS = f"call_key, endpoint, model, owner, request, cost_usd, batch, called_at, {REPLY}"
-INSERT = f"""insert into calls (id, {FIELDS}) values ((select coalesce(max(id), 0) + 1 from calls){", ?" * 15})
+FIELDS = f"call_key, endpoint, model, owner, request, cost_usd, batch, called_at, {REPLY}, raw"
+INSERT = f"""insert into calls (id, {FIELDS}) values ((select coalesce(max(id), 0) + 1 from calls){", ?" * 16})
              on conflict (call_key) do nothing"""
 ROW = "call_key, endpoint, model, served_model, status, input_tokens, output_tokens, cost_usd, called_at"
 PAGE = 2000
+
+
+class Stored(NamedTuple):
+    """All columns of `calls`, in the table's order. A log of version 1 lacks the last."""
+
+    id: int
+    call_key: str
+    endpoint: str
+    model: str
+    status: ReplyStatus
+    served_model: str | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost_usd: float | None
+    batch: int
+    called_at: str
+    owner: str | None
+    detail: str | None
+    warning: str | None
+    request: str
+    text: str
+    raw: str | None = None
 
 
 @dataclass(frozen=True)
@@ -44,15 +67,26 @@ class LoggedCall:
 
 
 class CallLog:
-    def __init__(self, db: Database, prices: Mapping[tuple[str, str], Price] | None = None) -> None:
-        """`prices`, by endpoint and model, stand in for calls that were made before their model had a price."""
+    def __init__(
+        self,
+        db: Database,
+        prices: Mapping[tuple[str, str], Price] | None = None,
+        reasoning: Mapping[str, Reasoning] | None = None,
+    ) -> None:
+        """`prices`, by endpoint and model, stand in for calls that were made before their model had a price.
+
+        `reasoning` is each endpoint's key of that name.
+        """
         self.db = db
         self.parts = Parts(db)
         self._prices = prices or {}
+        self._reasoning = reasoning or {}
         self._spent, self._summed_to = 0.0, 0
         self._checked = False
         try:
-            migrate(db)
+            # An older log is read as it is, so that it opens in a read-only folder. Its first write migrates it.
+            if not known_version(db):
+                migrate(db)
         except BaseException:
             db.close()
             raise
@@ -70,20 +104,31 @@ class CallLog:
         """Comes before the first write, since writing to a damaged file can destroy what could be salvaged."""
         if not self._checked:
             self.db.check()
+            migrate(self.db)
             self._checked = True
 
     def reply(self, key: str) -> Reply | None:
-        rows = self.db.run(f"select {REPLY} from calls where call_key = ?", (key,))
-        return Reply(*rows[0]) if rows else None
+        rows = self.db.run("select * from calls where call_key = ?", (key,))
+        return self._reply(Stored(*rows[0])) if rows else None
 
     def exchange(self, key: str) -> LoggedCall | None:
-        sql = f"select endpoint, model, request, called_at, cost_usd, {REPLY} from calls where call_key = ?"
-        for endpoint, model, stored, called_at, cost, *fields in self.db.run(f"{sql} and status <> 'lost'", (key,)):
-            request, reply = self.parts.load(endpoint, model, stored), Reply(*fields)
-            if SCHEMA_IN_PROMPT in (reply.warning or ""):
+        for row in self.db.run("select * from calls where call_key = ? and status <> 'lost'", (key,)):
+            call = Stored(*row)
+            request = self.parts.load(call.endpoint, call.model, call.request)
+            if SCHEMA_IN_PROMPT in (call.warning or ""):
                 request = with_schema_in_prompt(request)
-            return LoggedCall(request, reply, called_at, cost)
+            return LoggedCall(request, self._reply(call), call.called_at, call.cost_usd)
         return None
+
+    def _reply(self, call: Stored) -> Reply:
+        counts = call.served_model, call.input_tokens, call.output_tokens
+        reply = Reply(call.status, call.text, *counts, call.detail, call.warning, first_release=call.raw is None)
+        mode = self._reasoning.get(call.endpoint, "auto")
+        if call.raw is not None:
+            return reread(reply, call.raw, mode)
+        if not (call.owner or "").startswith("models."):
+            return reply
+        return replace(reply, suspect=doubt(reply, mode, lambda: self.parts.last_said(call.request)))
 
     def call_rows(self) -> Iterator[dict[str, Any]]:
         """The rows of the table `calls`, oldest first."""
@@ -171,12 +216,12 @@ class CallLog:
         """Only within a transaction. The first reply under a key stands."""
         call = (key, request.ref.endpoint, request.ref.model, request.owner, self.parts.store(request))
         answer = (reply.status, reply.text, reply.served_model, reply.input_tokens, reply.output_tokens)
-        self.db.run(INSERT, (*call, cost, int(batch), _now(), *answer, reply.detail, reply.warning))
+        self.db.run(INSERT, (*call, cost, int(batch), _now(), *answer, reply.detail, reply.warning, reply.record))
 
     def add_lost(self, key: str, endpoint: str, model: str, cost: float) -> None:
         """A call that may have been billed, and whose reply never came. Its own key stays free for the next try."""
         call = (f"{key}-{secrets.token_hex(4)}", endpoint, model, None, None)
-        self.db.run(INSERT, (*call, cost, 0, _now(), "lost", "", None, None, None, None, None))
+        self.db.run(INSERT, (*call, cost, 0, _now(), "lost", "", None, None, None, None, None, None))
 
     def _priced_now(
         self, endpoint: str, model: str, batch: int, tokens_in: int | None, tokens_out: int | None

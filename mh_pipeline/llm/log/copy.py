@@ -1,19 +1,21 @@
 """Copies between logs: from a file to PostgreSQL, and from any log to a file."""
 
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 from ...errors import InputError
 from ...study.model import Study
 from . import open_file, open_postgres
-from .calls import FIELDS, INSERT, PAGE, CallLog
+from .calls import FIELDS, INSERT, PAGE, CallLog, Stored
 
 
 def merge(source: CallLog, target: CallLog) -> int:
     """Adds what the target lacks, and returns how many calls that was. Safe to repeat after an interruption."""
-    source.check()
+    source.db.check()
     before = _count(target)
-    rows = source.scan(FIELDS)
+    fields = attrgetter(*FIELDS.split(", "))
+    rows = (fields(Stored(*row)) for row in source.scan("calls.*"))
     while page := list(islice(rows, PAGE)):
         with target.transaction():
             for key, endpoint, model, owner, stored, *rest in page:

@@ -30,6 +30,7 @@ MIGRATIONS = (
             upload text, remote text)""",
         "create table pauses (scope text primary key, until double precision not null)",
     ),
+    ("alter table calls add column raw text",),
 )
 VERSION = len(MIGRATIONS)
 
@@ -68,17 +69,17 @@ class Database(Protocol):
 
 
 def migrate(db: Database) -> None:
-    if _known_version(db) == VERSION:
+    if known_version(db) == VERSION:
         return
     with db.transaction():
         # Another process may have got here first.
-        for statements in MIGRATIONS[_known_version(db) :]:
+        for statements in MIGRATIONS[known_version(db) :]:
             for statement in statements:
                 db.run(statement.format(id=db.id_type))
         db.set_version(VERSION)
 
 
-def _known_version(db: Database) -> int:
+def known_version(db: Database) -> int:
     if (version := db.version()) > VERSION:
         raise InputError(
             f"{db.name} is a call log of version {version}, from a newer mh; this one reads up to version {VERSION}. "

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from dataclasses import asdict, astuple
+from typing import Any
 
 from ...study.endpoints import ModelRef
 from ..replies import storable
-from ..request import Message, Request
+from ..request import Message, Reply, Request, Tool, ToolCall
 from .database import Database
 
 CACHED_CHARACTERS = 8_000_000
@@ -25,24 +27,38 @@ class Parts:
             "messages": [[message.role, [self._id(part) for part in message.parts]] for message in request.messages],
             "schema": None if request.schema is None else self._id(request.schema_text),
             "params": ref.params,
-            "price": ref.price and {"input": ref.price.input, "output": ref.price.output},
+            "price": ref.price and {name: usd for name, usd in vars(ref.price).items() if usd is not None},
             "owner": request.owner,
             "wave": request.wave,
             "sample": request.sample,
             "attempt": request.attempt,
             "conversation": request.conversation,
         }
+        if request.tools:
+            stored["tools"] = self._id(json.dumps([asdict(tool) for tool in request.tools]))
+            stored["rounds"] = [self._id(json.dumps([r.text, *map(astuple, r.tool_calls)])) for r in request.rounds]
         return json.dumps(stored, separators=(",", ":"))
 
     def load(self, endpoint: str, model: str, stored: str) -> Request:
         fields = json.loads(stored)
         messages, schema = fields.pop("messages"), fields.pop("schema")
+        if "tools" in fields:
+            fields["tools"] = tuple(Tool(**tool) for tool in self._list(fields["tools"]))
+            rounds = filter(None, map(self._list, fields["rounds"]))
+            fields["rounds"] = tuple(
+                Reply("ok", text, tool_calls=tuple(ToolCall(*call) for call in calls)) for text, *calls in rounds
+            )
         return Request(
             ModelRef(endpoint=endpoint, model=model, params=fields.pop("params"), price=fields.pop("price")),
             tuple(Message(role, tuple(map(self._text, ids))) for role, ids in messages),
             None if schema is None else json.loads(self._text(schema)),
             **fields,
         )
+
+    def last_said(self, stored: str) -> tuple[str, list[str]]:
+        """A stored request's last message and the names of its parameters, without reading its whole history."""
+        fields = json.loads(stored)
+        return "".join(map(self._text, fields["messages"][-1][1])), list(fields["params"])
 
     def forget(self) -> None:
         """After a rollback, the ids in memory may name parts that were never stored."""
@@ -62,6 +78,9 @@ class Parts:
         self._cached += len(text) + 100
         self._ids[text] = int(rows[0][0])
         return self._ids[text]
+
+    def _list(self, part: int) -> list[Any]:
+        return [] if (text := self._text(part)) == MISSING else list(json.loads(text))
 
     def _text(self, part: int) -> str:
         rows = self._db.run("select text from parts where id = ?", (part,))
