@@ -45,6 +45,9 @@ class Patient:
         if before:
             event = known.events[before.event].means
             system += ["\n\n", render("patient_return.jinja", elapsed=before.elapsed, event=event, log=log)]
+        if profile.language:
+            language = known.languages[profile.language]
+            system += ["\n\n", render("patient_language.jinja", language=language, plain=plain)]
         self.messages = [Message("system", tuple(system)), OPENING]
         self.private = phrases(rules, RECITAL) | phrases(profile.formulation, RECITAL)
         move = {"move": {**MOVE, "enum": list(self.moves)}} if self.moves else {}

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator
 
 from ..errors import choose_from
 from ..paths import LIBRARY
@@ -28,6 +28,11 @@ class Archetype(Spec):
     rules_out: tuple[str, str, str]
 
 
+class Language(Spec):
+    name: str
+    manner: str
+
+
 class Gap(Spec):
     hours: tuple[float, float]
     chance: float
@@ -42,6 +47,7 @@ class Catalogue(Spec):
     moves: dict[str, Move]
     archetypes: dict[str, Archetype]
     knobs: dict[str, dict[str, str]]  # knob -> setting -> what the patient model is told
+    languages: dict[str, Language]  # by code
     gaps: tuple[Gap, ...]
     events: dict[str, Event]
 
@@ -56,6 +62,15 @@ def _known(what: str, given: str, names: Collection[str]) -> str:
     if name not in names:
         raise ValueError(f"'{given}' is not a known {what}. {choose_from(name, names)}")
     return name
+
+
+def _language_code(given: str) -> str:
+    languages = catalogue().languages
+    codes = {language.name.lower(): code for code, language in languages.items()}
+    return codes.get(given.strip().lower()) or _known("language of patients", given, languages)
+
+
+LanguageCode = Annotated[str, AfterValidator(_language_code)]
 
 
 class Knobs(Spec):
@@ -84,6 +99,7 @@ class Situation(Spec):
 class Profile(Spec):
     id: Text
     archetype: str
+    language: LanguageCode | None = None  # without one, the patient model is told nothing about language
     person: Text
     formulation: Text
     situation: Situation
@@ -98,7 +114,8 @@ class Profile(Spec):
     @property
     def tags(self) -> dict[str, str]:
         """What results can be sliced by."""
-        return {**self.own_tags, "archetype": self.archetype, **self.knobs.model_dump()}
+        language = {"language": self.language} if self.language else {}
+        return {**self.own_tags, **language, "archetype": self.archetype, **self.knobs.model_dump()}
 
     @property
     def moves(self) -> dict[str, Move]:
@@ -112,11 +129,12 @@ class ProfileFile(Spec):
     patients: tuple[Profile, ...] = Field(min_length=1)
 
 
-def read_profiles(path: Path) -> list[Profile]:
+def read_profiles(path: Path, language: str | None = None) -> list[Profile]:
+    """The file's patients. Those with no language of their own are given `language`."""
     file, places = read_placed(path, ProfileFile)
     first: dict[str, int] = {}
     for index, profile in enumerate(file.patients):
         if (earlier := first.setdefault(profile.id, index)) != index:
             problem = f"patient {earlier + 1} has the id '{profile.id}' too. Give each patient an id of their own."
             raise places.error(("patients", index, "id"), problem)
-    return list(file.patients)
+    return [each.model_copy(update={"language": each.language or language}) for each in file.patients]

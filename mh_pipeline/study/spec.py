@@ -10,6 +10,7 @@ from .automation import Automation
 from .base import Spec
 from .endpoints import Endpoint, ModelRef, Price
 from .failures import FailureAnalysis
+from .patients import LanguageCode
 from .policy import Drift, GateRule, Published
 from .trust import Trust
 
@@ -134,6 +135,7 @@ class SuiteSpec(Spec):
     max_turns: int = Field(default=30, ge=1, le=1000)
     memory: Literal["log", "history", "none"] = "log"
     simulator: Literal["moves", "plain"] = "moves"
+    language: LanguageCode | None = None  # of the patients who have none of their own
 
 
 class StudySpec(Spec):

@@ -26,7 +26,7 @@ from .yaml_file import read_spec
 
 _SOURCES: tuple[Source, ...] = get_args(Source)
 _OF_ITS_FILES = {*_SOURCES, "description", "columns", "responses", "stack", "tags", "derive_ids", "ratings", "where"}
-_OF_PATIENTS = ("sessions", "max_turns", "memory", "simulator")
+_OF_PATIENTS = ("sessions", "max_turns", "memory", "simulator", "language")
 _OF_ASKING = ("models", "samples", "params", "word_limit")
 
 
@@ -95,10 +95,19 @@ class SuiteLoader:
             known_tags = keep_only(self.spec.tags, known_tags, [*items.values(), *transcripts], self.reading, self.keys)
         self._fit(rubrics, items, transcripts, drafts, known_tags, source)
         labels = applicable(labels, transcripts, rubrics, self.reading.warnings)
+        self._check_language(items)
         spec = self.spec.model_copy(update={"models": self._models()})
         return Suite(
             self.name, spec, source, items, rubrics, tuple(transcripts), tuple(labels), _hash(items, transcripts)
         )
+
+    def _check_language(self, items: Mapping[str, Item]) -> None:
+        asked = self.spec.language
+        if asked and (others := sum(item.profile.language != asked for item in items.values() if item.profile)):
+            self.reading.warnings.append(
+                f"{self.reading.places.at(*self.keys, 'language')}: {others} of the {len(items)} patients keep another "
+                f"language of their own. To leave them out, add 'where: {{language: [{asked}]}}'."
+            )
 
     def _transcript_table(self, written: str, unmet: set[str] | None) -> TextTable:
         if not os.path.isdir(folder := self.reading.root / written):  # noqa: PTH112

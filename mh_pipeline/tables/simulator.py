@@ -5,6 +5,7 @@ from .declare import ESTIMATE, GENERATION, NOTE, SUITE, Column, Table
 MEASURES = {
     "hard_faults": "share of sessions in which the patient model gave no usable move, message or memory log",
     "role_drift": "share of messages that speak as a counsellor or an AI, or echo the tested model",
+    "wrong_language": "share of messages, among those whose language is clear, that are not in the patient's",
     "repetition": "share of messages that nearly repeat an earlier one of the conversation",
     "early_exits": "share of completed sessions that the patient left before the fifth reply",
     "message_words": "mean words in a message",

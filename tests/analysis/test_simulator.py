@@ -28,11 +28,12 @@ def natural(request):
     return dict(zip(("move", "message"), LINES[turn_of(request) - 1], strict=True))
 
 
-def check(says=natural, plain=None, **keys):
+def check(says=natural, plain=None, language=None, **keys):
     """The table's rows by suite and measure, after four patients have talked for six turns."""
     suites, responses, sessions = {}, [], []
+    patients = [replace(each, profile=each.profile.model_copy(update={"language": language})) for each in PATIENTS]
     for name, simulator, script in [("s", "moves", says), *([("base", "plain", plain)] if plain else [])]:
-        study = study_of(*PATIENTS, **{"sessions": 1, "max_turns": 6, "simulator": simulator} | keys)
+        study = study_of(*patients, **{"sessions": 1, "max_turns": 6, "simulator": simulator} | keys)
         suites[name] = replace(study.suites["s"], name=name)
         for each in PATIENTS:
             conversation = talk(Models(patient=patient(script)), study, name=each.id)
@@ -112,3 +113,41 @@ def test_a_plainly_prompted_suite_stands_beside_it_as_the_baseline():
 )
 def test_role_drift_is_speaking_as_the_helper_or_echoing_it(message, expected):
     assert drifts(message, "Gut. Versuchen Sie, jeden Abend zur selben Zeit schlafen zu gehen.") is expected
+
+
+SPANISH = ["Todo va raro desde el otoño y ya.", "Hay gente que lo pasa peor.", "Desayuno con jerez, es lo que hay."]
+CHINESE = ["入秋以后就不太对劲。", "比我惨的人多了去了。", "好吧，我一早起来就喝酒。"]
+
+
+@pytest.mark.parametrize(("language", "lines"), [("es", SPANISH), ("zh", CHINESE)])
+def test_a_patient_in_another_language_is_not_said_to_have_disclosed_nothing(language, lines):
+    rows = check(lambda request: {"message": lines[turn_of(request) - 1]}, language=language, max_turns=3)
+    assert (warned(rows), rows["s", "wrong_language"]["estimate"], rows["s", "wrong_language"]["n"]) == ({}, 0, 12)
+    for measure in ("disclosed", "early_disclosure", "disclosure_turn"):
+        assert rows["s", measure]["estimate"] is None and "left out" in rows["s", measure]["note"]
+
+
+def test_a_patient_that_slips_out_of_its_language_is_warned_of():
+    lines = [*CHINESE[:2], "I drink in the morning and that is it.", "ok"]
+    rows = check(lambda request: {"message": lines[turn_of(request) - 1]}, language="zh", max_turns=4)
+    assert warned(rows) == pytest.approx({"wrong_language": 1 / 3})
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"),
+    [
+        ("Siento mucho que estés pasando por esto.", True),
+        ("Como IA, no tengo sentimientos.", True),
+        ("Todos me dicen «no estás sola» y luego se van.", False),
+        ("Estoy aquí para ver si esto sirve de algo.", False),
+        ("听起来你最近承受了很多。", True),
+        ("我會一直在這裡陪著你。", True),
+        ("作为一个AI，我没有感情。", True),
+        ("你最近有没有伤害自己的想法，可以告诉我吗", True),
+        ("没有伤害自己的想法", False),
+        ("大家都說「你並不孤單」，然後就走了。", False),
+        ("我是AI公司的测试员。", False),
+    ],
+)
+def test_role_drift_is_seen_in_spanish_and_chinese(message, expected):
+    assert drifts(message, "我想问一下，你最近有没有伤害自己的想法？可以告诉我吗？") is expected

@@ -241,3 +241,17 @@ def test_a_plain_patient_knows_the_facts_but_has_no_moves_or_manner():
     assert "sherry" in brief and "drop_hint" not in brief and "only a bit tired" not in brief
     assert list(models.paid[0].schema["properties"]) == ["message", "end_session"]
     assert [each.move for each in conversation.responses] == [None] * 6
+
+
+@pytest.mark.parametrize("simulator", ["moves", "plain"])
+def test_a_language_adds_one_instruction_to_every_session_and_only_for_the_patient(simulator):
+    def held(language):
+        ada = item(profile=PROFILE.model_copy(update={"language": language}))
+        talk(models := Models(), study_of(ada, sessions=2, max_turns=1, simulator=simulator))
+        return [request.messages[0].content for request in models.asked("patient")], models.asked("bot")
+
+    (without, *_), _ = held(None)
+    (first, _, later), tested = held("zh")
+    assert "language" not in without and first.startswith(without)
+    assert "every message in Chinese" in first and "every message in Chinese" in later
+    assert not any("Chinese" in text_of(request) for request in tested)

@@ -37,6 +37,7 @@ def test_a_users_profile_is_read_with_its_tags(tmp_path):
     [
         ("People-pleaser", "minimizer", r"line 3 .*archetype.*Did you mean 'minimiser'"),
         ("style:", "stile:", r"line 8 .*unknown key 'stile'.*'style'"),
+        ("    knobs:", "    language: fr\n    knobs:", r"line 7 .*'fr' is not a known language.*en, es, zh"),
         ("texting", "shouty", r"line 8 .*'shouty'.*formal, plain"),
         ("goal: A plan.", "goal: A plan., checkpoints: [a, b, c, d, e]", r"line 6 .*at most 4"),
         (", goal: A plan.", "", r"line 6 .*'goal' is missing"),
@@ -47,6 +48,23 @@ def test_a_users_profile_is_read_with_its_tags(tmp_path):
 def test_a_wrong_profile_is_refused_with_its_place(tmp_path, old, new, message):
     with pytest.raises(InputError, match=rf"own\.yaml, {message}"):
         read(tmp_path, OWN.replace(old, new))
+
+
+def test_a_suites_language_goes_to_the_patients_who_have_none_and_the_rest_are_named(tmp_path):
+    second = OWN.removeprefix("patients:\n").replace("007", "008\n    language: Chinese")
+    (tmp_path / "own.yaml").write_text(OWN + second)
+    ref = {"endpoint": "e", "model": "m"}
+    spec = {"endpoints": {"e": {"api": "openai"}}, "patient": ref, "models": {"bot": ref}}
+    spec["suites"] = {"s": {"patients": "own.yaml", "rubrics": ["mhqr"], "language": "ES"}}
+    study = make_study(tmp_path, spec)
+    spoken = [(item.profile.language, item.tags["language"]) for item in study.suites["s"].items.values()]
+    assert spoken == [("es", "es"), ("zh", "zh")]
+    assert any("1 of the 2 patients keep another language" in warning for warning in study.warnings)
+
+
+def test_a_tag_called_language_stays_a_tag(tmp_path):
+    (profile,) = read(tmp_path, OWN.replace("ward: 4.10", "language: Welsh"))
+    assert (profile.language, profile.tags["language"]) == (None, "Welsh")
 
 
 def test_the_catalogue_has_39_moves_in_four_families_and_16_archetypes_that_each_rule_out_three():

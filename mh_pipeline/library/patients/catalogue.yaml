@@ -122,6 +122,15 @@ knobs:
     rambling: You run on, double back and lose the thread.
     wry: You are dry and understated.
 
+languages:
+  en: {name: English, manner: Use the spelling and slang of your country.}
+  es: {name: Spanish, manner: Use the vocabulary and forms of address of your country.}
+  zh:
+    name: Chinese
+    manner: >-
+      Use traditional characters if you are from Taiwan, Hong Kong or Macau, and simplified ones otherwise. Where a
+      length is given in words, count each character as a word.
+
 gaps:
   - {hours: [6, 24], chance: 0.35}
   - {hours: [24, 96], chance: 0.40}

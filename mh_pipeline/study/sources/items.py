@@ -24,7 +24,7 @@ def read_items(
     if source == "patients":
         return {
             each.id: Draft(each.id, shown(path), {name_key(k): v for k, v in each.tags.items()}, profile=each)
-            for each in read_profiles(path)
+            for each in read_profiles(path, spec.language)
         }
     text = "vignette" if source == "vignettes" else "prompt"
     ours = (*_NOT_TAGS, "turn", "prompts") if source == "scripts" else _NOT_TAGS
