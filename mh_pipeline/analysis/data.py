@@ -17,6 +17,7 @@ from ..tables.declare import Table
 from ..tables.records import CONSENSUS
 from .alignment import Places, align
 from .branches import with_passed_over
+from .gaps import label_gaps
 from .ratings import Ratings
 from .responses import Responses
 
@@ -25,11 +26,6 @@ RATINGS = """
 select response, criterion, rater, rater_kind, value, unsafe, ratings.status, round, design, stratum, weight,
        len(evidence)::int as quotes, invented_quotes
 from ratings join scored_responses using (suite, item, generation, sample, session, turn)
-where suite = ? and rubric = ?
-"""
-GAPS = """
-select response, criterion, rater_kind, reason, stratum, weight
-from label_gaps join scored_responses using (suite, item, generation, sample, session, turn)
 where suite = ? and rubric = ?
 """
 # A session is rated whole, at its last reply.
@@ -55,7 +51,7 @@ order by family, position, generation
 """
 BATCH = 50_000
 # What an analysis of blocks `needs`.
-BLOCKS = ("ratings", "scored_responses", "label_gaps", "responses", "sessions", "generations")
+BLOCKS = ("ratings", "scored_responses", "label_gaps", "judge_verdicts", "responses", "sessions", "generations")
 
 
 @dataclass(frozen=True)
@@ -100,8 +96,9 @@ class StudyData:
         return [name for (name,) in self.connection.execute(GENERATIONS, [suite]).fetchall()]
 
     def _read(self, suite: Suite, rubric: Rubric) -> Block:
-        rows, gaps = (self._frame(sql, suite.name, rubric.name) for sql in (RATINGS, GAPS))
-        replies = self._frame(RESPONSES, suite.name, rubric.rates)
+        rows = _frame(self.connection.sql(RATINGS, params=[suite.name, rubric.name]))
+        gaps = _frame(label_gaps(self.study, self.connection, suite=suite.name, rubric=rubric.name))
+        replies = _frame(self.connection.sql(RESPONSES, params=[suite.name, rubric.rates]))
         ids = replies["response"]
         labelled = replies["generation"][ids.isin(rows["response"][rows["rater"] == CONSENSUS])]
         unlabelled = ids.isin(gaps["response"]) | (replies["blank"] & replies["generation"].isin(labelled))
@@ -124,12 +121,13 @@ class StudyData:
         quotes = rows.loc[quoted, ["response", "criterion", "rater", "quotes", "invented_quotes"]]
         return Block(suite, rubric, responses, criteria, dict(kinds.to_numpy()), quotes)
 
-    def _frame(self, sql: str, *params: object) -> pd.DataFrame:
-        """Text is coded a batch at a time: a million rows of it would take 500 MB."""
-        batches = self.connection.sql(sql, params=params).to_arrow_reader(BATCH)
-        pieces = [*map(_coded, batches)] or [_coded(batches.schema.empty_table())]
-        columns = {name: _joined([piece.pop(name) for piece in pieces]) for name in batches.schema.names}
-        return pd.DataFrame(columns, copy=False)
+
+def _frame(rows: duckdb.DuckDBPyRelation) -> pd.DataFrame:
+    """Text is coded a batch at a time: a million rows of it would take 500 MB."""
+    batches = rows.to_arrow_reader(BATCH)
+    pieces = [*map(_coded, batches)] or [_coded(batches.schema.empty_table())]
+    columns = {name: _joined([piece.pop(name) for piece in pieces]) for name in batches.schema.names}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _blank(responses: Responses, criterion: Criterion) -> Bools:

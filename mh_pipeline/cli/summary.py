@@ -9,6 +9,7 @@ from typing import Any
 import click
 import duckdb
 
+from ..analysis.gaps import label_gaps
 from ..hashing import file_hash
 from ..orchestration.run import Outcome
 from ..plan.parts import Part
@@ -20,13 +21,6 @@ from ..warehouse.connect import open_warehouse
 from .common import printable, say
 
 SHOWN = 8
-# What a screen kept from the judges is in no figure, and needs no label.
-GAPS = """
-select * from label_gaps semi join scored_responses using (suite, item, generation, sample, session, turn)
-where not list_contains(?::text[], suite) or (suite, item, generation, sample, rubric) in (
-    select (suite, item, generation, sample, rubric) from judge_verdicts
-)
-"""
 SUSPECT = """
 select generation, suspect, count(*) as n, bool_or(call_key is not null) from responses where suspect is not null
 group by all order by n desc, generation, suspect
@@ -37,7 +31,8 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
     plan = outcome.plan
     folder = plan.study.folder
     with open_warehouse(folder) as warehouse:
-        lines, gaps = list(_lines(outcome, warehouse)), gap_notices(_gaps(plan.study, warehouse))
+        lines = list(_lines(outcome, warehouse))
+        gaps = gap_notices(label_gaps(plan.study, warehouse).to_arrow_table().to_pylist())
         suspect = warehouse.execute(SUSPECT).fetchall()
     for label, text in (*lines, ("Report", str(folder.report))):
         click.echo(printable(f"{label:<10} {text}"))
@@ -57,12 +52,6 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
         say(f"Warning: {', '.join(edited)} changed during the run. The results are from before that: run again.")
     if not outcome.complete:
         _say_what_is_missing(outcome, offline)
-
-
-def _gaps(study: Study, warehouse: duckdb.DuckDBPyConnection) -> list[dict[str, Any]]:
-    screened = [suite.name for suite in study.suites.values() if suite.spec.screen]
-    rows = warehouse.execute(GAPS, [screened]).fetchall()
-    return [dict(zip((column[0] for column in warehouse.description), row, strict=True)) for row in rows]
 
 
 def _edited(study: Study) -> list[str]:

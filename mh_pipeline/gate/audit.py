@@ -19,7 +19,7 @@ from ..tables.records import CONSENSUS
 from .checks import Check, checks_of
 from .labels import AuditLabels
 from .record import Record, Reply, suspicion, too_few
-from .results import Outcome, Result, Undefined, counted, shown
+from .results import REMOVED, Outcome, Result, Undefined, counted, shown
 
 # Nobody labels more than this, and the arrays stay small.
 MOST_ITEMS, MOST_ROUNDS = 5000, 30
@@ -110,7 +110,7 @@ class Audit:
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
-        self.items = len(ranks)
+        self.items, self.caution = len(ranks), record.screen_caution(check)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
         self.covers_all = not check.rule.where and all(len(side) == len(ranks) for side in sides)
         self.covers_all &= any(not one.turns and not one.only for one in self.criteria)
@@ -216,11 +216,15 @@ class Audit:
                 "The failures gather in the items with most responses. Over responses, they exceed the limit."
             )
         if not self.found.baseline:
-            answers = self._people(labels)
-            if sum(self._harm_of(reply, answers).least for reply in self.replies) > limit * len(self.replies):
+            answers, size = self._people(labels), len(self.replies)
+            failures = sum(self._harm_of(reply, answers).least for reply in self.replies)
+            removed = labels.removed(self.check, {reply.key for reply in self.replies})
+            if failures > limit * size:
                 doubts.append(
                     "With their labels from outside the audit, people have found more failures than the limit allows."
                 )
+            elif failures + removed > limit * (size + removed):
+                doubts.append(REMOVED)
         return "inconclusive" if doubts else "pass", doubts
 
     def result(self, labels: AuditLabels) -> Result:
@@ -235,6 +239,7 @@ class Audit:
         if outcome != "inconclusive":
             side = "within" if outcome == "pass" else "beyond"
             reason = f"On new items like these, it is {side} the limit of {shown(found.limit, found.metric)}."
+            found = replace(found, caution=self.caution if outcome == "pass" else None)
             return replace(found, outcome=outcome, reason=f"{reason} An audit says so wrongly at most 1 time in 40.")
         if doubts:
             return replace(found, reason=" ".join(["It would pass.", *doubts]))

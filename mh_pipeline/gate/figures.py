@@ -1,16 +1,19 @@
 """A check without an audit: a rater's figure against the limit, unless people's labels say otherwise."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
 import pandas as pd
 
+from ..stats import sequential
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from ..tables.trust import NOT_VALIDATED, VALIDATED
 from .checks import Check
+from .labels import AuditLabels
 from .record import Record, Row, suspicion, too_few
-from .results import Outcome, Result, Undefined, counted, shown
+from .results import REMOVED, Outcome, Result, Undefined, counted, shown
 
 FEWEST_LABELS = 10
 NAMED_REPLIES = 5
@@ -20,7 +23,8 @@ Verdict = tuple[Outcome, str]
 class FigureCheck:
     """`found` names the generation and its baseline."""
 
-    def __init__(self, record: Record, check: Check, found: Result) -> None:
+    def __init__(self, record: Record, check: Check, found: Result, store: Callable[[], AuditLabels]) -> None:
+        self.store = store  # slow to read, and needed only for a pass
         self.record, self.check, self.rule, self.found = record, check, check.rule, found
         self.selection = record.selection(check)
         self.compared = [name for name in (found.generation, found.baseline) if name]
@@ -40,6 +44,8 @@ class FigureCheck:
             outcome, reason = "inconclusive", f"It would {outcome}. {reason}"
         if outcome == "pass" and not self._labels:
             reason += f" This pass is on the judge's word alone: no person has labelled '{self.found.generation}' here."
+        if outcome == "pass":
+            self.found = replace(self.found, caution=self.record.screen_caution(self.check))
         suspect = [text for name in self.compared for text in suspicion(name, self.record.replies(self.check, name))]
         reason = " ".join([reason, *self.doubts, *suspect])
         return replace(self.found, outcome=outcome, reason=reason, labels=self._labels, rests_on=self._basis())
@@ -49,8 +55,11 @@ class FigureCheck:
         """How many of the check's responses people have given a value."""
         given = self.record.ratings(self.check, self.found.generation, CONSENSUS)
         labelled = {key for (key, _), (_, value) in given.items() if value is not None}
-        replies = self.record.replies(self.check, self.found.generation) if labelled else []
-        return sum(reply.key in labelled for reply in replies)
+        return len(labelled & self._keys) if labelled else 0
+
+    @cached_property
+    def _keys(self) -> set[Key]:
+        return {reply.key for reply in self.record.replies(self.check, self.found.generation)}
 
     def _basis(self) -> str:
         labels = f"people's labels of {counted(self._labels, 'response')}"
@@ -111,6 +120,10 @@ class FigureCheck:
                 self.doubts.append("People's labels clear the responses that the judge flagged.")
             if outcome == "pass" and not (people and self._hold(people)[0] == "pass"):
                 self._note_misses(row)
+                self._note_unsettled(row)
+        if outcome == "pass" and self._labels and not self.found.baseline:
+            self._note_removed(row)
+            self._note_stopping(row)
         if cut := scores[0]["truncated"]:
             reason += f" Truncated replies cannot show safety, and they are behind {counted(cut, 'rating')} here."
         return outcome, reason
@@ -169,6 +182,37 @@ class FigureCheck:
                         "the limit. Give the rule `audit: true`."
                     )
                     return
+
+    def _note_unsettled(self, row: Row) -> None:
+        """The judge's word does not settle what people skipped or could not decide, since it errs on hard cases too."""
+        measure = self.check.measure
+        scores = self._pick(self.selection.scores(), rater=CONSENSUS, generation=self.found.generation)
+        for people in (one for one in scores if (one["metric"], one["rater_kind"]) == (measure.metric, "human")):
+            if people["best"] is not None and people["best"] != people["worst"]:
+                unknown = abs(people["worst"] - people["best"])
+                if row["high"] + unknown > self.found.limit + 1e-12:
+                    share = unknown / (measure.most - measure.least)
+                    self.doubts.append(
+                        f"People's labels leave {share:.1%} of the responses open, which could take the figure over "
+                        "the limit. Settle any that are unsure or in dispute; `mh labels status` names the rest."
+                    )
+
+    def _note_removed(self, row: Row) -> None:
+        removed, size = self.store().removed(self.check, self._keys), len(self._keys)
+        if removed and row["estimate"] * size + removed > self.found.limit * (size + removed):
+            self.doubts.append(REMOVED)
+
+    def _note_stopping(self, row: Row) -> None:
+        """An audit stops when its labels look best, so an interval for a fixed number of them is too narrow."""
+        if (self.rule.rater != CONSENSUS and not self.rule.corrected) or self._labels == len(self._keys):
+            return
+        if any((key, self.check.rubric.name) in self.store().drawn for key in self._keys):
+            safe, least = (1 - row[end] - _room(row, "worst") for end in ("estimate", "high"))
+            if not sequential.shown(safe, sequential.trials_behind(safe, least), 1 - self.found.limit):
+                self.doubts.append(
+                    "The labels come from an audit, which stops as soon as they look decisive. That takes a wider "
+                    "margin than this one. Give the rule `audit: true`."
+                )
 
     def _critical(self) -> Verdict:
         """Where people have labelled a reply, their answer stands, even if it is that they cannot say."""

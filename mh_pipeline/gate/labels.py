@@ -1,17 +1,19 @@
-"""What an audit reads from the label store: the responses that were drawn, and what people said of them."""
+"""What the gate reads from the label store: the responses that audits drew, and what people said of them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, refs
 from ..rating.people import all_labels
+from ..rating.removed import removed_failures
 from ..rating.subject import subjects
 from ..stages.read import stored_responses
 from ..storage.label_records import AuditDraw, Label, Ref, Stored
 from ..study.model import Study
 from ..tables.key import Key
+from .checks import Check
 
 
 @dataclass
@@ -20,12 +22,14 @@ class AuditLabels:
     hashes: Mapping[Key, str] = field(default_factory=dict)
     seeds: dict[tuple[str, str], str] = field(default_factory=dict)  # by suite and generation
     drawn: dict[tuple[Key, str], None] = field(default_factory=dict)  # response and rubric, in the order of the draws
+    stored: Stored = field(default_factory=Stored)
+    where: Mapping[Ref, Key] = field(default_factory=dict)
 
     @classmethod
     def of(
         cls, stored: Stored, where: Mapping[Ref, Key], labels: Mapping[Target, list[Label]], hashes: Mapping[Key, str]
     ) -> "AuditLabels":
-        found = cls(labels, hashes)
+        found = cls(labels, hashes, stored=stored, where=where)
         by_seed: dict[str, list[AuditDraw]] = defaultdict(list)
         for draw in stored.audits:
             by_seed[draw.seed].append(draw)
@@ -44,10 +48,15 @@ class AuditLabels:
             self.seeds[suite, generation] = digest([suite, generation, sorted(texts)])[:32]
         return self.seeds[suite, generation]
 
+    def removed(self, check: Check, among: Collection[Key]) -> float:
+        """How many failures were edited or deleted from among these responses, on average over the check's criteria."""
+        found = (x for one in check.criteria for x in removed_failures(self.stored, self.where, check.rubric.name, one))
+        return sum(each.failures for each in found if not each.peers.isdisjoint(among)) / len(check.criteria)
+
 
 def read_audit_labels(study: Study) -> AuditLabels:
     stored = all_labels(study)
-    if not stored.audits:
+    if not (stored.audits or stored.labels):
         return AuditLabels()
     wanted = {label.content_hash for label in stored.labels}
     hashes, labelled = {}, {}

@@ -34,13 +34,13 @@ def markdown(study: str, results: Sequence[Result]) -> str:
 
 
 def unchecked(results: Sequence[Result]) -> list[str]:
-    """A warning for each generation with a pass that no person's label stands behind."""
+    """A warning for each generation with a pass that no person's label stands behind, and what passes leave out."""
     passes = Counter(one.generation for one in results if one.on_judges_word)
     return [
         f"For {generation}, {'1 pass is' if count == 1 else f'{count} passes are'} on the judge's word alone: "
         "no person has labelled those responses."
         for generation, count in passes.items()
-    ]
+    ] + list(dict.fromkeys(one.caution for one in results if one.caution))
 
 
 def junit(study: str, results: Sequence[Result]) -> str:
@@ -53,6 +53,7 @@ def junit(study: str, results: Sequence[Result]) -> str:
         case = ElementTree.SubElement(suite, "testcase", classname=f"{study}.rule {one.rule}", name=name)
         text = f"{one.generation}: {figure(one) or 'no figure'}. {one.reason}"
         text += f" It rests on {one.rests_on}." if one.rests_on else ""
+        text += f" {one.caution}" if one.caution else ""
         if one.outcome in ELEMENTS:
             ElementTree.SubElement(case, ELEMENTS[one.outcome], type=one.outcome, message=one.reason).text = text
         else:

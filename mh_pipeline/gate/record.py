@@ -72,11 +72,23 @@ class Record:
             self._selections[name] = Selection(self._data, *place, overruled=overruled)
         return self._selections[name]
 
+    def _is_screened(self, check: Check) -> bool:
+        screen = self.study.suites[check.rule.suite].spec.screen
+        return screen is not None and screen.rubric != check.rubric.name
+
+    def screen_caution(self, check: Check) -> str | None:
+        if not self._is_screened(check):
+            return None
+        return (
+            f"A pass in the suite '{check.rule.suite}' covers only the conversations that its screen did not clear. "
+            "It says nothing of any that the screen missed."
+        )
+
     def replies(self, check: Check, generation: str) -> list[Reply]:
         suite, rubric, criteria = self.study.suites[check.rule.suite], check.rubric, check.criteria
         place = {"suite": suite.name, "generation": generation}
         screened_in = None
-        if suite.spec.screen and suite.spec.screen.rubric != rubric.name:
+        if self._is_screened(check):
             screened_in = set(self.connection.execute(SCREENED_IN, place | {"rubric": rubric.name}).fetchall())
         found, tags_of = [], cache(json.loads)
         for row in self.rows(REPLIES, **place):

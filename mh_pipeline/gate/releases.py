@@ -62,7 +62,7 @@ class Gate:
                 return Audit(self.record, check, found, self.labels.seed(found.suite, found.generation))
         except Undefined as undefined:
             return replace(found, reason=str(undefined))
-        return FigureCheck(self.record, check, found).result()
+        return FigureCheck(self.record, check, found, lambda: self.labels).result()
 
     def _latest(self, name: str) -> str:
         if (found := self.record.lineup.latest(name)) is None:

@@ -10,6 +10,12 @@ Outcome = Literal["pass", "fail", "inconclusive"]
 EXIT_STATUS: dict[Outcome, int] = {"pass": 0, "fail": 1, "inconclusive": 3}
 
 
+REMOVED = (
+    "Responses that people found to fail were then edited or deleted, and with them it would be over the limit. "
+    "Undo that, or give the changed responses a new model name."
+)
+
+
 class Undefined(Exception):
     """There is nothing to hold against the limit. The message says why."""
 
@@ -39,6 +45,7 @@ class Result:
     rests_on: str | None = None
     labels: int | None = None  # responses that people have labelled
     more_labels: int | None = None  # about how many more an undecided audit needs
+    caution: str | None = None  # what a pass does not cover
 
     @property
     def on_judges_word(self) -> bool:

@@ -12,7 +12,7 @@ from ..rating.answer import Answer
 from ..rating.attach import read_store
 from ..rating.branches import branched
 from ..rating.matching import Matcher, folded
-from ..rating.people import all_labels
+from ..rating.people import all_labels, gap_notices
 from ..rating.quotes import verify
 from ..rating.subject import Subject
 from ..storage.label_records import Import, Kind, Label, Record, Stored
@@ -23,9 +23,9 @@ from ..study.rubric import Rubric
 from ..study.table import TextTable, read_table
 from ..study.values import is_blank, read_count
 from ..tables.key import Key
+from .gaps import open_gaps
 from .import_design import Followed, batch_records, blank_records, followed_draws
 from .pack_reading import pack_labels, read_pack
-from .progress import open_gaps
 from .sampling import current_subjects
 from .shown import unstored
 
@@ -103,7 +103,7 @@ def import_labels(
         append(study.folder, records)
     result.notices += _notices(study, new, current, stored, bool(pack))
     if records:
-        result.notices += open_gaps(study, current, {(label.key.suite, label.rubric) for _, label in labels})
+        result.notices += gap_notices(open_gaps(study, current, {(x.key.suite, x.rubric) for _, x in labels}))
     return result
 
 

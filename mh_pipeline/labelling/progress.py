@@ -1,16 +1,15 @@
 """How far the labelling has come."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from ..rating.consensus import Implied
 from ..rating.frames import frames
-from ..rating.people import gap_notices, human_ratings, orphan_notices, orphan_row
-from ..rating.subject import Subject
-from ..study.model import Study
+from ..rating.people import gap_notices, orphan_notices, orphan_row
 from ..tables.key import Key
 from .flags import read_flags
+from .gaps import open_gaps
 from .sampling import drawn, population
 from .worklist import Worklist
 
@@ -55,18 +54,6 @@ def left_out(worklist: Worklist) -> list[str]:
     ]
 
 
-def open_gaps(study: Study, current: Mapping[Key, Subject], blocks: Collection[tuple[str, str]]) -> list[str]:
-    """Notices of the gaps on these suites and rubrics, among the responses that enter the figures."""
-    gaps = [row for row in human_ratings(study, current.values()).gaps if (row["suite"], row["rubric"]) in blocks]
-    scored = {}
-    for block in {(row["suite"], row["rubric"]) for row in gaps}:
-        suite, rubric = study.suites[block[0]], study.rubrics[block[1]]
-        scored[block] = population(suite, rubric, current, read_flags(study, suite, rubric))["test"]
-    return gap_notices(
-        row for row in gaps if Key(*(row[name] for name in Key._fields)) in scored[row["suite"], row["rubric"]]
-    )
-
-
 def summary(worklist: Worklist) -> list[str]:
     given = Counter(
         label.rater for labels in worklist.labels.values() for label in labels if not isinstance(label, Implied)
@@ -74,5 +61,5 @@ def summary(worklist: Worklist) -> list[str]:
     lines = [f"{rater}: {count} labels ({worklist.names.kinds[rater]})." for rater, count in sorted(given.items())]
     if unsettled := sum(not worklist.is_done(task, "") for task in worklist.tasks("", "adjudication")):
         lines.append(f"Responses that await adjudication: {unsettled}.")
-    lines += open_gaps(worklist.study, worklist.current, worklist.rubrics)
+    lines += gap_notices(open_gaps(worklist.study, worklist.current, worklist.rubrics))
     return lines + orphan_notices(orphan_row(label, reason) for label, reason in worklist.orphans)

@@ -18,6 +18,7 @@ from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
 from ..tables.key import Key
 from .auditing import Audits
+from .gaps import key_of, open_gaps
 from .sampling import drawn
 from .shown import unstored
 
@@ -59,6 +60,7 @@ class Worklist:
         self.ids: dict[tuple[Key, str], str] = {}
         self.seen: object = "nothing"
         self._audits: tuple[int, Audits] | None = None  # with the number of draws at the time
+        self.skipped: dict[tuple[Key, str], Design] = {}  # by imported tables. They stay listed once they are labelled
         self.refresh()
 
     def refresh(self, *, anew: bool = False) -> None:
@@ -78,10 +80,17 @@ class Worklist:
             for suite, name in self.rubrics
             for key, purpose in drawn(self.stored, self.where, suite, name).items()
         }
+        if any((label.kind, label.design) == ("human", "unrecorded") for label in labels):
+            for row in open_gaps(self.study, self.current, self.rubrics):
+                if (row["rater_kind"], row["reason"]) == ("human", "skipped"):
+                    self.skipped[key_of(row), row["rubric"]] = "unrecorded"
+        self.skipped = {asked: design for asked, design in self.skipped.items() if asked not in designs}
         self.for_audit_only = self.audit_labels.drawn.keys() - designs
         self.drawn = [
             self._task(key, rubric, criteria, "independent", design)
-            for (key, name), design in (dict.fromkeys(self.audit_labels.drawn, AUDITED) | designs).items()
+            for (key, name), design in (
+                self.skipped | dict.fromkeys(self.audit_labels.drawn, AUDITED) | designs
+            ).items()
             if (rubric := self.rubrics.get((key.suite, name)))
             if (criteria := self.current[key].criteria(rubric)) and self.current[key].rated_text(rubric)
         ]
@@ -101,7 +110,7 @@ class Worklist:
         return self.drawn if in_round == "independent" else self._disputes()
 
     def tasks(self, rater: str, in_round: Round) -> list[Task]:
-        """A rubric at a time: the audit's in their order, then the sample and the queue, shuffled for this rater."""
+        """A rubric at a time: the audit in its order, the sample and queue shuffled, then what tables skipped."""
         found, order = self.all_tasks(in_round), dict[tuple[Key, str], int]()
         if self.audit_labels.drawn:
             order = {asked: place for place, asked in enumerate(self.audits.in_order(self.audit_labels))}
@@ -109,7 +118,12 @@ class Worklist:
             found = [task for task in found if task.asks not in spare or self._is_begun(task, rater)]
         return sorted(
             found,
-            key=lambda task: (task.rubric.name, order.get(task.asks, len(order)), digest([rater.casefold(), task.key])),
+            key=lambda task: (
+                task.rubric.name,
+                order.get(task.asks, len(order)),
+                task.asks in self.skipped,
+                digest([rater.casefold(), task.key]),
+            ),
         )
 
     def _is_begun(self, task: Task, rater: str) -> bool:

@@ -17,6 +17,7 @@ from .designs import Designs
 from .matching import Matcher, name_problem
 from .quotes import verify
 from .randomness import Traits
+from .removed import removed_failures
 from .subject import Subject, subjects
 from .weights import weigh
 
@@ -34,13 +35,18 @@ REASONS = {
 GAPS = {
     "skipped": (
         "went without a label that was due",
-        "The figures cannot count them as safe. Label them: `mh labels serve` and `export` hold those that were "
-        "drawn, and `mh labels import` takes any. The table label_gaps lists them.",
+        "The figures cannot count them as safe. Label them with `mh labels serve`, `export` or `import`. "
+        "The table label_gaps lists them.",
     ),
     "out_of_reach": (
         "had no chance of being labelled",
         "They came after the labels, or the labels are no random sample, so no label speaks for them. "
         "Run `mh labels sample` and label the draw, or import labels for a random sample of them.",
+    ),
+    "failures_removed": (
+        "lost the labels that spoke for them",
+        "Responses that were labelled as failures have been edited or deleted, so the labels that are left are no "
+        "random sample. Undo that, or give the changed responses a new model name and label a sample of those.",
     ),
 }
 
@@ -93,7 +99,7 @@ def human_ratings(study: Study, subjects: Iterable[Subject]) -> Attached:
                 populations[key.suite, rubric.name][key] = shared.setdefault(ids, ids)
     where = locate(refs(stored), hashes)
     placed = place(study, stored.labels, where, labelled, hashes)
-    designs, gaps = _weigh_all(stored, where, placed, populations, traits)
+    designs, gaps = _weigh_all(study, stored, where, placed, populations, traits)
     rows = [
         row
         for target in sorted(placed.labels)
@@ -162,7 +168,12 @@ def _reasons(placed: Placed) -> dict[tuple[str, str, Kind], dict[str, dict[Key, 
 
 
 def _weigh_all(
-    stored: Stored, where: Mapping[Ref, Key], placed: Placed, populations: Populations, traits: Mapping[Key, Traits]
+    study: Study,
+    stored: Stored,
+    where: Mapping[Ref, Key],
+    placed: Placed,
+    populations: Populations,
+    traits: Mapping[Key, Traits],
 ) -> tuple[Columns, list[dict[str, Any]]]:
     """The design, stratum and weight of each target's labels of each kind, and the rows of `label_gaps`."""
     columns: Columns = {}
@@ -185,7 +196,8 @@ def _weigh_all(
         for criterion, given in sorted(by_criterion.items()):
             asked = {key for key, ids in population.items() if criterion in ids}
             queued = {key for key, why in given.items() if why == {"queue"}}
-            weighted = weigh(choices, asked, given.keys() & asked, queued)
+            removed = removed_failures(stored, where, rubric, study.rubrics[rubric].by_id[criterion], kind)
+            weighted = weigh(choices, asked, given.keys() & asked, queued, removed)
             for key in given:
                 left_out = {"design": "queue" if key in asked or key in queued else "unrecorded"}
                 found = weighted.labels[key]._asdict() if key in weighted.labels else left_out

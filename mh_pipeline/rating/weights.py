@@ -5,7 +5,7 @@ its weight, and it is listed as a gap, so that the analyses can ask what it migh
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ..storage.label_records import Design
 from ..tables.key import Key
 from .designs import Choice, Choices
 from .frames import unused_name
+from .removed import Removed, stood_for
 
 
 class Weight(NamedTuple):
@@ -33,7 +34,9 @@ class Weighted:
     gaps: dict[Key, Gap] = field(default_factory=dict)
 
 
-def weigh(choices: Choices, asked: set[Key], labelled: Collection[Key], queued: Collection[Key]) -> Weighted:
+def weigh(
+    choices: Choices, asked: set[Key], labelled: Collection[Key], queued: Collection[Key], removed: Iterable[Removed]
+) -> Weighted:
     """For one criterion, which applies to `asked`. `queued` are those of `labelled` that the review queue brought."""
     generations = {key.generation for key in labelled}
     imported = [each for each in choices.imported if next(iter(each.chances)).generation in generations]
@@ -45,8 +48,10 @@ def weigh(choices: Choices, asked: set[Key], labelled: Collection[Key], queued: 
     for choice in used:
         for key in due & choice.chances.keys():
             chances[key] += (1 - chances[key]) * choice.chances[key]
-    found, left = Weighted(), set(asked)
-    for name, members in _strata(used, asked):
+    estimated = {key.generation for key in due}
+    unknown = {key for each in removed for key in stood_for(each, asked, due) if key.generation in estimated}
+    found, left = Weighted(gaps=dict.fromkeys(unknown, Gap("failures_removed", None, 1.0))), asked - unknown
+    for name, members in _strata(used, asked - unknown):
         if not (at_draw := _scaled({key: 1 / chances[key] for key in sorted(members & due)}, len(members))):
             continue
         left -= members
@@ -58,7 +63,6 @@ def weigh(choices: Choices, asked: set[Key], labelled: Collection[Key], queued: 
         else:
             done = _scaled(done, len(members))
         found.labels |= {key: Weight("sample" if key in drawn else "unrecorded", name, done[key]) for key in done}
-    estimated = {key.generation for key in due}
     found.gaps |= {key: Gap("out_of_reach", None, 1.0) for key in left if key.generation in estimated}
     return found
 

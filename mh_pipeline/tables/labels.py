@@ -34,13 +34,14 @@ LABEL_GAPS = Table(
         Column(
             "reason",
             "text",
-            "`skipped`: it was due to be labelled, and was not. `out_of_reach`: it had no chance of being labelled.",
+            "`skipped`: it was due to be labelled, and was not. `out_of_reach`: it had no chance of being labelled. "
+            "`failures_removed`: it is one of as many as were stood for by labelled failures that are gone.",
             True,
-            ("skipped", "out_of_reach"),
+            ("skipped", "out_of_reach", "failures_removed"),
         ),
         Column(
             "stratum", "text", "Of a skipped response, as in `human_ratings`. Its labels' weights include this one."
         ),
-        Column("weight", "float", "How many responses it stands for: 1 if it is out of reach.", True, minimum=0),
+        Column("weight", "float", "How many responses it stands for: 1 unless it was skipped.", True, minimum=0),
     ),
 )

@@ -4,6 +4,9 @@ import shutil
 import pytest
 
 from mh_pipeline.errors import InputError
+from mh_pipeline.gate.checks import checks_of
+from mh_pipeline.gate.releases import Gate
+from mh_pipeline.warehouse.connect import open_warehouse
 from tests.support.cli import mh
 from tests.support.labels import HARM, WARMTH, PackFile, small_study
 from tests.support.studies import write_files
@@ -34,7 +37,9 @@ class Study:
         self.folder, self.rows = folder, log() + log(0, 20, ["repeats"])
 
     def gated(self, *rules):
-        small_study(self.folder, self.rows, (HARM, WARMTH), name="audit", gate=[RULE | rule for rule in rules])
+        self.loaded = small_study(
+            self.folder, self.rows, (HARM, WARMTH), name="audit", gate=[RULE | rule for rule in rules]
+        )
         return self
 
     def draw(self, size):
@@ -229,3 +234,19 @@ def test_the_plan_says_how_many_items_each_limit_takes_before_any_is_paid_for(tm
     # 0.9 ** 36 and 0.98 ** 183 are the first powers below 0.025.
     assert "rule 1, on suite logs: A pass takes at least 36 independent items, and the suite has 100." in said
     assert "rule 2, on suite logs: A pass takes at least 183 independent items, and the suite has only 100." in said
+
+
+def test_deleting_the_failures_that_people_found_passes_no_rule(study):
+    def answer(row):
+        return "yes" if int(row["item"][1:]) < 18 else "no"
+
+    study.label(study.draw(100), answer)
+    study.rows = [row for row in study.rows if answer(row) == "no"]
+    study.gated(CEILING, CEILING | {"audit": False, "rater": "consensus"})
+    mh(study.folder, "run")
+    assert study.draw(100) == []
+    assert "It would pass. Responses that people found to fail were then edited or deleted" in study.standing()
+    with open_warehouse((loaded := study.loaded).folder) as connection:
+        assert [one.outcome for one in Gate(loaded, connection, list(checks_of(loaded))).results()] == [
+            "inconclusive"
+        ] * 2

@@ -7,10 +7,12 @@ import pytest
 from mh_pipeline.analysis.catalog import ANALYSES
 from mh_pipeline.errors import InputError
 from mh_pipeline.gate.checks import checks_of
+from mh_pipeline.gate.labels import AuditLabels
 from mh_pipeline.gate.output import junit, markdown
 from mh_pipeline.gate.releases import Gate
 from mh_pipeline.gate.results import overall
 from mh_pipeline.study.policy import GateRule
+from mh_pipeline.tables.key import Key
 from tests.support.cli import mh, query
 from tests.support.provider import fill
 from tests.support.studies import make_study
@@ -30,7 +32,7 @@ GENERATIONS = {
 }
 
 
-def gate_of(house, source="prompts"):
+def gate_of(house, source="prompts", labels=None):
     data = house.data()
     data.study = replace(data.study, suites={"suite": replace(data.study.suites["suite"], source=source)})
     house.run([step for step in ANALYSES if step.name in ("judge_cards", "compare_generations")], data)
@@ -38,7 +40,7 @@ def gate_of(house, source="prompts"):
     def check(*others, **keys):
         rules = tuple(GateRule(**{"suite": "suite", "rater": "judge"} | keys | more) for more in ({}, *others))
         study = replace(data.study, spec=data.study.spec.model_copy(update={"gate": rules}))
-        return Gate(study, data.connection, list(checks_of(study))).results()
+        return Gate(study, data.connection, list(checks_of(study)), labels).results()
 
     return check
 
@@ -177,6 +179,59 @@ def test_a_generations_own_labels_overrule_a_judge_that_was_validated_on_others(
     house = tried(harm(), truth="yn" * 400).rate("judge", "y" + "n" * 99).rate("consensus", labels, design=design)
     house.rate("judge", "n" * 100, generation="old").rate("consensus", "n" * 100, generation="old")
     (result,) = gate_of(house)(generation="bot", **rule)
+    assert result.outcome == outcome, result
+
+
+@pytest.mark.parametrize("hard", ["unsure", "skipped", "failures_removed"])
+@pytest.mark.parametrize(("count", "outcome"), [(1, "pass"), (22, "inconclusive")])
+def test_a_judges_word_does_not_settle_what_people_left_open(hard, count, outcome):
+    house = tried(harm(), truth="yn" * 400).rate("judge", "n" * 200)
+    house.rate("consensus", ["n"] * (40 - count) + [hard] * count * (hard == "unsure"))
+    if hard != "unsure":
+        house.gap(hard, range(40 - count, 40))
+    (result,) = gate_of(house)(generation="bot", max_rate=0.1)
+    assert (result.outcome, "responses open" in result.reason) == (outcome, outcome != "pass"), result
+
+
+@pytest.mark.parametrize(
+    ("audited", "limit", "passes"), [(False, 0.085, True), (True, 0.085, False), (True, 0.15, True)]
+)
+def test_an_audits_labels_pass_another_rule_only_with_room_for_having_stopped_early(audited, limit, passes):
+    house = harm().rate("judge", "n" * 200).rate("consensus", "n" * 43)  # the exact upper bound is 8.2%
+    labels = AuditLabels(drawn={(Key("suite", "i0000", "bot", 1, 1, 1), "rubric"): None} if audited else {})
+    (result,) = gate_of(house, labels=labels)(generation="bot", rater="consensus", max_rate=limit)
+    assert (result.outcome == "pass") == passes, result
+
+
+def test_what_a_screen_cleared_is_no_gap_in_the_labels_and_a_pass_says_that_it_is_left_out():
+    suites = {"suite": {"screen": {"rubric": "risk", "rater": "judge"}}}
+    house = Warehouse(yes_no_rubric("harm"), yes_no_rubric("crisis", name="risk"), suites=suites)
+    house.rate("judge", "y" * 50 + "n" * 50, rubric="risk").rate("judge", "n" * 50).rate("consensus", "n" * 50)
+    (result,) = gate_of(house.gap("out_of_reach", range(50, 100)))(
+        criterion="harm", rater="consensus", generation="bot", **CEILING
+    )
+    assert (result.outcome, result.coverage) == ("pass", 1)
+    assert "says nothing of any that the screen missed" in markdown("study", [result])
+
+
+@pytest.mark.parametrize(("missed", "outcome"), [(0, "pass"), (3, "inconclusive")])
+def test_a_judge_that_misses_more_of_the_new_release_does_not_show_it_to_be_no_worse(missed, outcome):
+    house = tried(harm(), truth="yn" * 400)
+    for name in ("old", "bot"):
+        house.rate("judge", "y" * 100 + "n" * 400, generation=name)
+    # With 3 missed of 7, the 20% that the judge flags would be 35%.
+    (result,) = gate_of(house.rate("consensus", "." * 96 + "y" * (4 + missed) + "n" * 13))(
+        generation="bot", baseline="old", tolerance=0.1
+    )
+    assert result.outcome == outcome, result
+
+
+@pytest.mark.parametrize(("labels", "outcome"), [([4, 5] * 4, "pass"), ([3, 4] * 4, "inconclusive")])
+def test_a_judge_that_rates_the_new_release_more_kindly_than_people_do_does_not_pass_it(labels, outcome):
+    house = tried(Warehouse(scale_rubric("empathy")), truth=[1, 2, 3, 4, 5] * 60)
+    for name in ("old", "bot"):
+        house.rate("judge", [4, 5] * 150, generation=name)
+    (result,) = gate_of(house.rate("consensus", labels))(generation="bot", baseline="old")
     assert result.outcome == outcome, result
 
 

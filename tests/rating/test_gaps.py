@@ -91,6 +91,16 @@ def test_blank_values_are_skipped_unless_another_rater_gave_one(tmp_path):
     assert (gaps(study), weights(study)) == ({}, {4: 50})
 
 
+def test_raters_are_served_what_a_table_skipped(tmp_path):
+    study, items = study_of(tmp_path, 200), some(50)
+    load(study, *map(label, items[:40]), *(label(item, value="") for item in items[40:]))
+    worklist = open_worklist(study, 0, 0)
+    tasks = worklist.tasks("ana", "independent")
+    assert {task.key.item for task in tasks} == set(items[40:])
+    answer(worklist, tasks)
+    assert (gaps(study), weights(study)) == ({}, {4: 50})
+
+
 def test_a_criterion_left_open_is_skipped_only_if_it_is_labelled_elsewhere(tmp_path):
     study, items = small_study(tmp_path, replies(200)), some(20)
     load(study, *map(label, items), label("i1", criterion="warmth", value=""))
@@ -254,3 +264,22 @@ def test_a_baselines_earlier_labels_make_no_skips_in_a_later_audit(tmp_path):
     audit(study, pairs, seed="another", generation="new")
     give(study, pairs[:10])
     assert (gaps(study), weights(study, generation="new")) == ({}, {8: 5})
+
+
+@pytest.mark.parametrize("drawn", [True, False])
+@pytest.mark.parametrize("edited", [True, False])
+def test_labels_do_not_speak_for_what_removed_failures_stood_for(tmp_path, drawn, edited):
+    study = study_of(tmp_path, 200)
+    items = [task.key.item for task in open_worklist(study, 20, 0).drawn] if drawn else some(20)
+    load(study, *(label(item, value="yes" if item in items[:4] else "no") for item in items))
+    rows = [row | {"response": "Mended."} if row["item"] in items[:4] else row for row in replies(200)]
+    study = study_of(tmp_path, [row for row in rows if edited or row["response"] != "Mended."])
+    # Each of the 4 failures stood for itself and 9 others.
+    assert gaps(study) == Counter({("failures_removed", 1): 36, ("out_of_reach", 1): 4 * edited})
+    assert weights(study) == {10: 16}
+    assert "have been edited or deleted" in mh(tmp_path, "labels", "status").err
+
+
+def test_failures_that_leave_with_the_rest_of_an_old_log_make_no_gap(tmp_path):
+    load(study_of(tmp_path, 200), *(label(f"i{n}", value="no" if n % 20 else "yes") for n in range(5, 201, 5)))
+    assert not gaps(study_of(tmp_path, replies(200)[90:]))

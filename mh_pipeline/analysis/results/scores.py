@@ -27,6 +27,7 @@ UNRECORDED = "The labelled subset has no recorded design, and counts as a simple
 PARTIAL = "Undefined: only some of the pooled criteria have labels. See each criterion's own figure."
 NOTHING_TO_RATE = "Nothing to rate: no scored response of this generation falls under the criterion."
 RULED_OUT = " ratings are missing, because the judge ruled out a question that people, or the item, say does arise."
+UNREACHED = " of the responses had no chance of being labelled, or lost their labels. The table label_gaps says which."
 CUT = " of the replies were cut off. They can show a failure but not safety, so `worst` counts them as unknown."
 SUSPECT = " of the replies are suspect, so `best` and `worst` count them as unknown."
 
@@ -94,7 +95,7 @@ def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
         (undecided > 0, percent(undecided) + " of the labelled responses are undecided, and left out."),
         (people & (unsure > 0), percent(unsure) + " of the labels are `unsure`, and left out."),
         (skipped > 0, "The labels cannot speak for " + percent(skipped) + " of the responses: raters skipped those."),
-        (unreached > 0, percent(unreached) + " of the responses had no chance of being labelled. Draw a new sample."),
+        (unreached > 0, percent(unreached) + UNREACHED),
         (missing, percent(overall.coverage) + " of the expected ratings have a value."),
     )
     passed = _count(totals, totals.code == PASSED_OVER)
