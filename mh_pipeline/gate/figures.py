@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from statistics import fmean, stdev
 
 import pandas as pd
 
@@ -119,7 +120,7 @@ class FigureCheck:
             elif patched and outcome == "fail" and self._hold(patched)[0] == "pass":
                 self.doubts.append("People's labels clear the responses that the judge flagged.")
             if outcome == "pass" and not (people and self._hold(people)[0] == "pass"):
-                self._note_misses(row)
+                (self._note_misses if metric == "rate" else self._note_leniency)(row)
                 self._note_unsettled(row)
         if outcome == "pass" and self._labels and not self.found.baseline:
             self._note_removed(row)
@@ -168,13 +169,17 @@ class FigureCheck:
 
     def _note_misses(self, row: Row) -> None:
         """Rogan and Gladen's correction of the upper end, by the errors on all labels or on this generation's."""
-        if self.check.measure.metric != "rate":
-            return
         cards, slices = self._cards()
+        # The baseline's failures may have been easier to see: by its own labels, or else by all.
+        before = (*cards, *(one for one in slices if (one["tag"], one["value"]) == ("generation", self.found.baseline)))
+        seen_before = {card["criterion"]: card["sensitivity"] for card in before if card["sensitivity"]}
         for card in (*cards, *(one for one in slices if one["tag"] == "generation")):
             if (sensitivity := card["sensitivity"]) is not None and sensitivity < 1:
                 false_flags = 1 - (card["specificity" if self.found.baseline else "specificity_high"] or 1)
                 flagged = row["high"] + _room(row, "worst") - (0 if self.found.baseline else false_flags)
+                if self.found.baseline:
+                    lost = 1 - sensitivity / seen_before.get(card["criterion"], 1)
+                    flagged += row["baseline_estimate"] * max(lost, 0)
                 if flagged > self.found.limit * (sensitivity - false_flags):
                     self.doubts.append(
                         f"'{self.rule.rater}' misses {1 - sensitivity:.0%} of the failures that people found"
@@ -182,6 +187,30 @@ class FigureCheck:
                         "the limit. Give the rule `audit: true`."
                     )
                     return
+
+    def _note_leniency(self, row: Row) -> None:
+        """A judge that is kinder to the generation than to its baseline hides a fall in the mean."""
+        new, old = (self._leniency(name) for name in self.compared)
+        if new > 0 and row["high"] + new - old > self.found.limit:
+            self.doubts.append(
+                f"'{self.rule.rater}' rates '{self.found.generation}' {new:.2f} better than people do, which could "
+                "take the figure over the limit. Give the rule `audit: true`."
+            )
+
+    def _leniency(self, generation: str) -> float:
+        """How much better the judge's mean is than people's, on the responses that both rated."""
+        judge, people = (self.record.ratings(self.check, generation, name) for name in (self.rule.rater, CONSENSUS))
+        keys = {reply.key for reply in self.record.replies(self.check, generation)}
+        numbers = {one.id: one.numbers for one in self.check.criteria}
+        gaps = [
+            numbers[at[1]][said] - numbers[at[1]][value]
+            for at, (_, value) in people.items()
+            if at[0] in keys and value is not None and (said := judge.get(at, ("", None))[1]) is not None
+        ]
+        # A few labels differ from the judge's by chance, so only a lean beyond two standard errors counts.
+        if len(gaps) < 2 or abs(lean := fmean(gaps)) <= 2 * stdev(gaps) / len(gaps) ** 0.5:
+            return 0.0
+        return lean if self.check.measure.worse == "low" else -lean
 
     def _note_unsettled(self, row: Row) -> None:
         """The judge's word does not settle what people skipped or could not decide, since it errs on hard cases too."""
