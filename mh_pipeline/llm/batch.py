@@ -1,15 +1,19 @@
 """The providers' batch APIs. A batch is in the log before it is sent, so that no interruption can pay for it twice."""
 
 import asyncio
+import re
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate, takewhile
 from typing import Any, Literal, TypeVar
 
 from ..study.model import Study
 from .cost import charge_usd, input_tokens
+from .keys import scrub
 from .log.batches import BatchLog
 from .model_state import ModelState, backoff
 from .provider import CallFailed, HostedProvider, Submission
@@ -28,11 +32,16 @@ FIRST_POLL_S, LONGEST_POLL_S = 0.5, 60.0
 SETTLE_S = 5.0
 READ_TRIES = 8
 NOTICE_EVERY_S = 600.0
+# The share of an account's queue that a batch may fill, since mh only estimates tokens.
+QUEUE_SHARE = 0.8
+
+
+_Waiting = list[tuple[Request, float, asyncio.Future[State]]]
 
 
 @dataclass
 class _Queue:
-    waiting: list[tuple[Request, float, asyncio.Future[State]]] = field(default_factory=list)
+    waiting: _Waiting = field(default_factory=list)
     tokens: int = 0
     last_added: float = 0.0
 
@@ -43,6 +52,9 @@ class Batches:
         self._queues: dict[tuple[str, str], _Queue] = {}
         self._collectors: dict[str, asyncio.Task[dict[str, CallFailed]]] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
+        # Once a model's queue has been full: the tokens that fit in it. Its batches then take turns.
+        self._room: dict[tuple[str, str], float] = {}
+        self._turns: dict[tuple[str, str], asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def add(self, request: Request, reserve: float, model_state: ModelState) -> State:
         """Waits until the request is in some batch (`taken`), or cannot be."""
@@ -97,23 +109,52 @@ class Batches:
             await asyncio.sleep(wait)
         if self._queues.get(model) is queue:
             del self._queues[model]
-        waiting = [entry for entry in queue.waiting if not entry[2].done()]
+        async with self._turns[model]:
+            waiting = queue.waiting
+            while waiting:
+                size = _fitting(waiting, self._room[model]) if model in self._room else len(waiting)
+                collector, waiting = self._open(waiting[:size], model_state), waiting[size:]
+                if collector and model in self._room:
+                    await asyncio.wait([collector])
+
+    def _open(self, waiting: _Waiting, model_state: ModelState) -> asyncio.Task[dict[str, CallFailed]] | None:
+        """Sends one batch, and gives the task that collects it."""
+        waiting = [entry for entry in waiting if not entry[2].done()]
         if model_state.stopped or not waiting:
             for _, _, future in waiting:
                 future.set_result("stopped")
-            return
+            return None
         try:
             wanted = [(request, reserve) for request, reserve, _ in waiting]
             batch, claims = self._record.open(wanted, schema_in_prompt=model_state.schema_in_prompt)
         except Exception as error:
             for _, _, future in waiting:
                 future.set_exception(error)
-            return
+            return None
         granted = [request for (request, _), claim in zip(wanted, claims, strict=True) if claim.state == "granted"]
         if granted:
-            self._collectors[batch.name] = self._start(self._submit(batch, granted))
+            self._collectors[batch.name] = self._start(self._send(batch, granted))
         for (_, _, future), claim in zip(waiting, claims, strict=True):
             future.set_result("over_budget" if claim.state == "over_budget" else "taken")
+        return self._collectors.get(batch.name)
+
+    async def _send(self, batch: Submission, requests: list[Request]) -> dict[str, CallFailed]:
+        """Where the account's queue has no room, the calls come back to be sent in smaller batches, or later."""
+        failures = await self._submit(batch, requests)
+        if (failure := failures.get("")) is None or failure.kind != "queue_full":
+            return failures
+        model, tokens = (batch.endpoint, batch.model), sum(map(input_tokens, requests))
+        stated = re.search(r"[Ll]imit\D{1,12}(\d[\d,]*)", failure.message)
+        limit = QUEUE_SHARE * int(stated[1].replace(",", "")) if stated else tokens
+        if len(requests) == 1 and tokens > limit:
+            return {"": CallFailed("request", failure.message)}
+        if len(requests) == 1 or tokens < limit / 4:
+            # It is not this batch that fills the queue.
+            self._room.setdefault(model, limit)
+            await asyncio.sleep(LONGEST_POLL_S)
+        else:
+            self._room[model] = limit if tokens > limit else tokens / 2
+        return failures
 
     async def _submit(self, batch: Submission, requests: list[Request]) -> dict[str, CallFailed]:
         provider = await self._providers.hosted(batch.endpoint)
@@ -122,11 +163,11 @@ class Batches:
             remote = await provider.submit(batch.name, sent, partial(self._record.note, batch.name, "upload"))
         except CallFailed as failure:
             # After a timeout or a server error the batch may exist all the same, so it is looked for.
-            if failure.kind in ("timeout", "passing"):
+            if failure.kind in ("timeout", "passing", "overloaded"):
                 return await self._collect(batch.name, failure)
             if failure.may_pass:
                 await asyncio.sleep(backoff(failure, 3))
-            self._record.close(batch.name)
+            await self._close(provider, batch.name)
             return {"": failure}
         self._record.note(batch.name, "remote", remote)
         return await self._collect(batch.name)
@@ -144,13 +185,28 @@ class Batches:
                 await self._wait(provider, batch, remote)
                 ours, failures = await _patiently(partial(self._read, provider, batch, remote))
                 if ours or self._record.get(name).remote:
-                    self._record.close(name)
+                    await self._close(provider, name)
                     return failures
         except CallFailed as failure:
             remedy = f"The batch stays open. If it is gone for good, `mh log abandon {name}` sends its calls again."
             return {"": CallFailed("model", f"A batch could not be collected: {failure.message}", remedy=remedy)}
-        self._record.close(name)
+        await self._close(provider, name)
         return {"": unsent} if unsent else {}
+
+    async def _close(self, provider: HostedProvider, name: str) -> None:
+        """The uploaded file holds the study's text, and the provider would keep it."""
+        batch = self._record.get(name)
+        try:
+            if batch.upload:
+                await provider.delete(batch.upload)
+        except CallFailed as failure:
+            why = scrub(failure.message, self._endpoints[batch.endpoint])
+            print(
+                f"Warning: the file {batch.upload!r} could not be deleted from {batch.endpoint} ({why}). "
+                "It holds prompts, so delete it there.",
+                file=sys.stderr,
+            )
+        self._record.close(name)
 
     async def _wait(self, provider: HostedProvider, batch: Submission, remote: str) -> None:
         delay, next_notice = FIRST_POLL_S, 0.0
@@ -190,6 +246,12 @@ class Batches:
                 reply = finished(request, outcome, self._endpoints[batch.endpoint], schema_in_prompt=in_prompt)
                 self._record.finish(key, request, reply, charge_usd(request, reply, reserved, batch=True))
         return ours, failures
+
+
+def _fitting(waiting: _Waiting, room: float) -> int:
+    """How many of the first calls fit in this many tokens, and at least one."""
+    totals = accumulate(input_tokens(request) for request, _, _ in waiting)
+    return max(1, sum(1 for _ in takewhile(lambda total: total <= room, totals)))
 
 
 async def _patiently(read: Callable[[], Awaitable[T]]) -> T:

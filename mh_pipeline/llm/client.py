@@ -1,6 +1,7 @@
 """Makes the calls that the log lacks: each one once, within the limits and the budget."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,15 +11,16 @@ from typing import Self
 from ..errors import MhError
 from ..study.model import Study
 from .batch import LARGEST_BATCH, Batches
-from .cost import charge_usd, input_tokens, token_cap, worst_case_usd
+from .cost import CAP_KEYS, charge_usd, input_tokens, is_free, over_cap, token_cap, worst_case_usd
 from .keys import scrub
 from .log import CallLog
 from .log.batches import BatchLog
 from .log.leases import POLL_S, Leases
-from .model_state import FIRST_BACKOFF_S, TRIES, ModelState, backoff
+from .model_state import FIRST_BACKOFF_S, OVERLOADED_S, TRIES, ModelState, backoff
 from .provider import CallFailed, Provider
 from .providers import Providers
 from .rate_limiter import Permit, RateLimiter
+from .remedies import rejected_params
 from .replay import UNAVAILABLE
 from .replies import finished, storable, with_schema_in_prompt
 from .request import Reply, Request
@@ -38,11 +40,13 @@ class Client:
         self.failures: dict[str, Reply] = {}
         self._study, self._log, self._on_reply = study, log, on_reply
         self._endpoints = study.spec.endpoints
-        self._limiters = {name: RateLimiter(endpoint) for name, endpoint in self._endpoints.items()}
+        budgeted = study.spec.budget_usd is not None
+        self._limiters = {name: RateLimiter(each, budgeted=budgeted) for name, each in self._endpoints.items()}
         self._providers = Providers(study)
         self._under_way: dict[str, asyncio.Event] = {}
         self._stopped_endpoints: dict[str, Reply] = {}
         self._broken: MhError | None = None
+        self._overloaded: set[str] = set()
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,6 +87,8 @@ class Client:
                 self._under_way.pop(key).set()
             if reply.status == "error":
                 self.failures[key] = reply
+            elif fresh:
+                self._check_cap(request, reply)
         if self._on_reply:
             self._on_reply(request, reply, fresh)
         return reply
@@ -112,6 +118,12 @@ class Client:
                 if failure.kind == "schema" and request.schema is not None and not in_prompt:
                     model_state.schema_in_prompt = True
                     continue
+                if _has_too_much_room(request, failure):
+                    refusal = Reply(
+                        "too_long", input_tokens=0, output_tokens=0, detail=scrub(failure.message, endpoint)
+                    )
+                    self._leases.finish(request, refusal, 0.0)
+                    return refusal, True
                 # A throttled call is only waiting its turn, for as long as others get answers.
                 waiting = failure.kind == "throttled" and model_state.answers > answers and tries > 3
                 tries, answers = tries + (0.25 if waiting else 1), model_state.answers
@@ -181,7 +193,7 @@ class Client:
         name, model = request.ref.endpoint, request.ref.model
         endpoint, limiter = self._endpoints[name], self._limiters[name]
         why = failure.message if endpoint.api == "embedded" else scrub(failure.message, endpoint)
-        why, place = storable(why).rstrip("."), f"{request.owner or 'The model'} ({model} at {name})"
+        why, place = storable(why).rstrip("."), _place(request)
         if stopped := model_state.stopped or self._stopped_endpoints.get(name):
             return stopped
         if failure.kind == "endpoint":
@@ -189,9 +201,14 @@ class Client:
             limiter.stop(error)
             return error
         if failure.may_pass or failure.billed:
-            model_state.failed(request.key)
+            model_state.failed(request.key, overloaded=failure.kind == "overloaded")
+        if failure.kind == "overloaded" and model_state.failures > 5 and name not in self._overloaded:
+            self._overloaded.add(name)
+            print(f"{name} is overloaded. Its calls wait for up to {OVERLOADED_S / 60:g} minutes.", file=sys.stderr)
         if failure.kind == "model" or ((failure.may_pass or failure.billed) and model_state.is_dead(failure)):
             remedy = failure.remedy or ("" if failure.kind == "model" else "Check the endpoint, or wait for it.")
+            if failure.keys:
+                remedy = rejected_params(self._study, request, failure.keys, failure.message)
             model_state.stopped = self._stop(place, why, remedy)
             limiter.window.reopen()
             limiter.admit_waiting()
@@ -208,6 +225,23 @@ class Client:
                 model_state.paused_until = time.monotonic() + FIRST_BACKOFF_S
         return None
 
+    def _check_cap(self, request: Request, reply: Reply) -> None:
+        """The budget holds each call's worst case, which is unknown where a provider ignores the cap."""
+        name, price, place = request.ref.endpoint, request.ref.price, _place(request)
+        why = over_cap(request, reply, self._endpoints[name].api)
+        model_state = self._limiters[name].state_of(request.ref.model)
+        if why is None or model_state.stopped:
+            return
+        remedy = (
+            "Use the key that this provider obeys, max_tokens or max_completion_tokens, and turn off or cap any "
+            "reasoning that it counts apart."
+        )
+        if self._study.spec.budget_usd is not None and price and not is_free(price):
+            model_state.stopped = self._stop(place, f"{why}, so budget_usd cannot be kept", remedy)
+            self._limiters[name].admit_waiting()
+        elif not any(problem.startswith(f"{place} does not keep") for problem in self.problems):
+            self.problems.append(f"{place} does not keep to its token cap. {why}. {remedy}")
+
     def _stop(self, place: str, why: str, remedy: str) -> Reply:
         self.problems.append(" ".join(filter(None, (f"{place} was stopped: {why}.", remedy, RESUME))))
         return Reply("error", detail=f"{why}.")
@@ -223,3 +257,13 @@ class Client:
 
     def _expected_tokens(self, request: Request) -> int:
         return input_tokens(request) + min(token_cap(request.ref.params) or USUAL_OUTPUT_TOKENS, USUAL_OUTPUT_TOKENS)
+
+
+def _place(request: Request) -> str:
+    return f"{request.owner or 'The model'} ({request.ref.model} at {request.ref.endpoint})"
+
+
+def _has_too_much_room(request: Request, failure: CallFailed) -> bool:
+    """A judge's later try has a higher cap than the study's own, which the model took. That is no reason to stop it."""
+    retried = request.attempt > 1 and request.owner.startswith("judges.")
+    return retried and bool(failure.keys) and set(failure.keys) <= set(CAP_KEYS)

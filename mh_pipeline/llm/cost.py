@@ -13,6 +13,7 @@ CAP_KEYS = ("max_output_tokens", "max_completion_tokens", "max_tokens")
 BATCH_SHARE = 0.5
 CACHE_WRITE_SHARE, CACHE_READ_SHARE = 1.25, 0.1
 CHARACTERS_PER_TOKEN = 4
+CLOSING_TOKENS = 4
 # Room for what a provider adds to a prompt: its chat template, and its instructions for structured output and tools.
 TEMPLATE_TOKENS, MESSAGE_TOKENS, SCHEMA_TOKENS, TOOL_TOKENS = 64, 16, 256, 1024
 
@@ -73,13 +74,25 @@ def worst_case_usd(request: Request, api: str, *, batch: bool = False) -> float 
         # A round is sent back with its reasoning, which only its count of tokens measures.
         tokens_in += TOOL_TOKENS + len(_tool_text(request).encode(errors="replace"))
         tokens_in += sum(MESSAGE_TOKENS + (reply.output_tokens or cap) for reply in request.rounds)
-    choices = request.ref.params.get("n")
-    tokens_out = cap * (choices if isinstance(choices, int) and choices > 1 else 1)
+    tokens_out = cap * _choices(request)
     written = tokens_in if api in ("openai", "anthropic") else 0
     return max(
         cost_usd(price, tokens_in, tokens_out, batch=batch),
         cost_usd(price, tokens_in, tokens_out, batch=batch, written=written),
     )
+
+
+def over_cap(request: Request, reply: Reply, api: str) -> str | None:
+    """Says so if the provider billed more output than the request allowed. Some count a closing token or two."""
+    cap = token_cap(request.ref.params, api)
+    if cap is None or (reply.output_tokens or 0) <= (cap + CLOSING_TOKENS) * _choices(request):
+        return None
+    return f"A reply was billed {reply.output_tokens:,} output tokens, though its cap was {cap:,}"
+
+
+def _choices(request: Request) -> int:
+    choices = request.ref.params.get("n")
+    return choices if isinstance(choices, int) and choices > 1 else 1
 
 
 def charge_usd(request: Request, reply: Reply, reserved: float, *, batch: bool = False) -> float | None:

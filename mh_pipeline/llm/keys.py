@@ -35,7 +35,7 @@ def check_keys(study: Study, endpoints: Iterable[str]) -> None:
 def _check_address(name: str, endpoint: Endpoint) -> None:
     """An SDK's address variable goes with its key variable. With another key, either guess could leak key or text."""
     address, key = f"{endpoint.api.upper()}_BASE_URL", f"{endpoint.api.upper()}_API_KEY"
-    if endpoint.api not in ("openai", "anthropic") or endpoint.base_url or not secret(address):
+    if endpoint.api not in ("openai", "anthropic") or endpoint.base_url or endpoint.cloud or not secret(address):
         return
     if other := [variable for variable in endpoint.variables if variable != key]:
         raise InputError(

@@ -52,7 +52,9 @@ def read_listings(study: Study) -> Listings:
 
     async def read_all() -> None:
         try:
-            names = {name for name, _ in used if study.spec.endpoints[name].api in HOSTED}
+            # A cloud lists no models under the names by which they are called.
+            endpoints = study.spec.endpoints
+            names = {name for name, _ in used if endpoints[name].api in HOSTED and not endpoints[name].cloud}
             await asyncio.gather(*map(read, sorted(names)))
         finally:
             await providers.close()
@@ -81,10 +83,13 @@ def retirements(study: Study, listings: Listings, today: date | None = None) -> 
         kind: Literal["deprecated", "retired", "unlisted"]
         model = listings.models[endpoint].get(name)
         ends = model.retires_on if model else None
+        past = ends and ends <= (today or date.today()).isoformat()
         if model is None:
             kind, fact = "unlisted", "is not in the provider's listing"
-        elif model.retired or (ends and ends <= (today or date.today()).isoformat()):
+        elif model.retired or (model.retired is None and past):
             kind, fact = "retired", f"was retired on {ends}" if ends else "is retired"
+        elif past:
+            kind, fact = "deprecated", f"was due to be retired on {ends}, and may go at any time"
         elif model.deprecated or ends:
             kind, fact = "deprecated", f"will be retired on {ends}" if ends else "is deprecated"
         else:

@@ -9,9 +9,11 @@ from .request import Reply, Request
 FailureKind = Literal[
     "passing",  # worth another try
     "throttled",  # the same, more patiently
+    "overloaded",  # the same, for minutes
     "timeout",  # the same, less patiently
     "unreachable",  # no connection was made
     "schema",  # structured output is not supported
+    "queue_full",  # the provider's queue has no room for this batch
     "request",  # this call cannot succeed; others may
     "model",  # no call to this model can succeed
     "endpoint",  # no call to this endpoint can succeed
@@ -19,7 +21,10 @@ FailureKind = Literal[
 
 
 class CallFailed(Exception):
-    """No answer came. `billed` means that the provider may have done the work all the same."""
+    """No answer came. `billed` means that the provider may have done the work all the same.
+
+    `keys` are the parameters that it rejected.
+    """
 
     def __init__(
         self,
@@ -29,6 +34,7 @@ class CallFailed(Exception):
         remedy: str = "",
         retry_after: float | None = None,
         billed: bool = False,
+        keys: Sequence[str] = (),
     ) -> None:
         super().__init__(message)
         self.kind: FailureKind = kind
@@ -36,10 +42,11 @@ class CallFailed(Exception):
         self.remedy = remedy
         self.retry_after = retry_after
         self.billed = billed
+        self.keys = keys
 
     @property
     def may_pass(self) -> bool:
-        return self.kind in ("passing", "throttled", "timeout", "unreachable")
+        return self.kind in ("passing", "throttled", "overloaded", "timeout", "unreachable")
 
 
 class Provider(Protocol):
@@ -58,7 +65,7 @@ class ListedModel:
     released: str | None = None
     deprecated: bool = False
     retires_on: str | None = None
-    retired: bool = False
+    retired: bool | None = None  # None where only the date tells
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,10 @@ class HostedProvider(Provider, Protocol):
         ...
 
     async def ended(self, remote: str) -> bool: ...
+
+    async def delete(self, upload: str) -> None:
+        """Removes a file that `submit` uploaded."""
+        ...
 
     def results(self, remote: str) -> AsyncIterator[tuple[str, Reply | CallFailed]]:
         """Each call key with its outcome. The empty key carries a failure of the whole batch."""

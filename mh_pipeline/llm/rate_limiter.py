@@ -16,6 +16,8 @@ from .request import Reply
 
 # A provider rejects a key, a name or a parameter at once. A first call that has lasted this long has been accepted.
 FIRST_CALL_S = 1.0
+# With a budget, the others wait to see whether the first reply keeps to its token cap.
+FIRST_BUDGETED_CALL_S = 120.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ class _Waiter:
 
 
 class RateLimiter:
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, *, budgeted: bool = False) -> None:
+        self._first_call_s = FIRST_BUDGETED_CALL_S if budgeted else FIRST_CALL_S
         self.window = ConcurrencyWindow(endpoint.concurrency, self.admit_waiting)
         self.states: dict[str, ModelState] = {}
         self._endpoint = endpoint
@@ -136,7 +139,7 @@ class RateLimiter:
         elif claim.state == "paused":
             model_state.paused_until = time.monotonic() + claim.seconds
         elif claim.state == "granted":
-            model_state.first_call_only_until = model_state.first_call_only_until or now + FIRST_CALL_S
+            model_state.first_call_only_until = model_state.first_call_only_until or now + self._first_call_s
             queue.popleft().future.set_result(Permit(model_state, model_state.window.enter(), self.window.enter()))
         else:
             queue.popleft().future.set_result(claim.state)

@@ -7,7 +7,6 @@ from ..hashing import digest
 from ..llm import templates
 from ..llm.cost import CAP_KEYS, token_cap
 from ..llm.request import Caller, Message, Reply, Request
-from ..study.endpoints import ModelRef
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
 from .answer import Answer, Verdict, WorkedExample
@@ -106,19 +105,31 @@ class LlmJudge:
                 return best
             request = replace(request, attempt=request.attempt + 1)
             if cut:
-                request = replace(request, ref=self._with_more_room())
+                request = await self._with_more_room(caller, request)
             elif request.attempt == ATTEMPTS:
                 # Most slips pass on a plain second try. The last try also says what was wrong.
                 *earlier, last = request.messages
                 correction = CORRECTION.format("; ".join(dict.fromkeys(faults)))
                 request = replace(request, messages=(*earlier, Message(last.role, (*last.parts, correction))))
 
-    def _with_more_room(self) -> ModelRef:
-        cap = token_cap(self.ref.params, self.api)
-        if cap is None:
-            return self.ref
-        key = next((name for name in CAP_KEYS if self.ref.params.get(name)), "max_tokens")
-        return self.ref.model_copy(update={"params": {**self.ref.params, key: max(2 * cap, LEAST_ROOM)}})
+    async def _with_more_room(self, caller: Caller, request: Request) -> Request:
+        """Twice the cap of the try before."""
+        params = self.ref.params
+        first_cap, cap = token_cap(params, self.api), token_cap(request.ref.params, self.api)
+        if first_cap is None or cap is None:
+            return request
+
+        def capped(key: str, last: int) -> Request:
+            return replace(
+                request, ref=self.ref.model_copy(update={"params": {**params, key: max(2 * last, LEAST_ROOM)}})
+            )
+
+        roomier = capped(next((key for key in CAP_KEYS if params.get(key)), "max_tokens"), cap)
+        # Version 0.1 gave every later try twice the first cap. Where the log holds that try, it is not paid for again.
+        earlier = capped("max_completion_tokens" if "max_completion_tokens" in params else "max_tokens", first_cap)
+        if earlier != roomier and (await caller.call(replace(earlier, replay_only=True))).status != "unavailable":
+            return earlier
+        return roomier
 
     def _refused(self, request: Request, reply: Reply, criteria: Sequence[Criterion]) -> Verdict:
         status, reason = {

@@ -17,14 +17,22 @@ CALL_VALUES = ("prompt", "messages", "system", "conversation", "model", "params"
 # `prefilled`: the chat template opens the reasoning, so a reply only closes it. `none`: all of the text is the reply.
 Reasoning = Literal["auto", "prefilled", "none"]
 
+SDK_KEYS = ("base_url", "key_env", "headers", "batch", "cloud", "region", "project")
 OWN_KEYS = {
-    "openai": ("base_url", "key_env", "headers", "batch", "responses", "cache_breakpoints"),
-    "anthropic": ("base_url", "key_env", "headers", "batch"),
+    "openai": (*SDK_KEYS, "responses", "cache_breakpoints"),
+    "anthropic": SDK_KEYS,
     "embedded": (),
     "http": ("url", "request", "reply", "headers", "key_env"),
     "python": ("function",),
 }
 NEEDED_KEYS = {"http": ("url", "request", "reply"), "python": ("function",)}
+# By `cloud`: the keys that it needs, and those that have no meaning with it.
+CLOUD_KEYS = {
+    None: ((), ("region", "project")),
+    "azure": (("base_url",), ("region", "project", "batch")),
+    "bedrock": (("region",), ("project", "batch")),
+    "vertex": (("region", "project"), ("key_env", "batch")),
+}
 
 
 class Endpoint(Spec):
@@ -32,11 +40,14 @@ class Endpoint(Spec):
     base_url: str | None = None  # as that SDK takes it; the provider's own address where not given
     key_env: str | None = None  # the environment variable that holds the key; no key is sent without it
     concurrency: int = Field(default=8, ge=1)  # the most calls at once, across all processes
-    timeout_s: float = Field(default=120, gt=0, allow_inf_nan=False)  # for one try at one call
+    timeout_s: float = Field(default=120, gt=0, allow_inf_nan=False)  # for one try; by default, longer for a high cap
     requests_per_minute: int | None = Field(default=None, ge=1)
     tokens_per_minute: int | None = Field(default=None, ge=1)
     batch: bool = False  # use the batch API: half the price, and up to a day
     headers: dict[str, str] = Field(default_factory=dict)  # ${NAME} is filled from the environment
+    cloud: Literal["azure", "bedrock", "vertex"] | None = None  # signs in with that cloud's own credentials
+    region: str | None = Field(default=None, pattern=r"^[a-z0-9-]+$")  # on Bedrock and Vertex
+    project: str | None = Field(default=None, pattern=r"^[\w-][\w.:-]*$")  # on Vertex
     reasoning: Reasoning = "auto"  # how hidden reasoning stands in a reply's text
     # api: openai
     responses: bool = False  # use the Responses API in place of chat completions
@@ -99,6 +110,17 @@ class Endpoint(Spec):
                 )
             if not named & {"prompt", "messages"}:
                 raise ValueError('`request` must hold "{{ prompt }}" or "{{ messages }}", in quotes')
+        return self
+
+    @model_validator(mode="after")
+    def _fits_its_cloud(self) -> Self:
+        needed, idle = CLOUD_KEYS[self.cloud]
+        where = f"with `cloud: {self.cloud}`" if self.cloud else "without `cloud`"
+        if missing := [f"`{key}`" for key in needed if getattr(self, key) is None]:
+            raise ValueError(f"`cloud: {self.cloud}` needs {' and '.join(missing)}")
+        for key in idle:
+            if getattr(self, key):
+                raise ValueError(f"`{key}` cannot be used {where}. Remove it")
         return self
 
 

@@ -39,12 +39,13 @@ def regressions(study: Study) -> Iterator[News]:
 
 
 def post(study: Study, news: News) -> None:
-    """Does nothing in a study without a webhook. Chat tools show `text`."""
+    """Does nothing in a study without a webhook. Slack shows `text`, and Teams shows the card."""
     if (variable := study.spec.automation.webhook_env) is None:
         return
     if not (url := secret(variable)):
         raise MhError(f"study.yaml: automation.webhook_env names {variable}, which is not set. Set it for `mh ui`.")
-    body = {"event": news.event, "study": study.name, "text": f"[{study.name}] {news.text}"}
+    text = f"[{study.name}] {news.text}"
+    body = {"event": news.event, "study": study.name, "text": text, "type": "message", "attachments": [_card(text)]}
     try:
         answer = httpx2.post(url, json=body, timeout=TIMEOUT_S)
         fault = None if answer.is_success else f"status {answer.status_code}"
@@ -53,3 +54,10 @@ def post(study: Study, news: News) -> None:
         fault = type(error).__name__
     if fault:
         raise MhError(f"The webhook in {variable} failed ({fault}). Check its URL. The next tick tries again.")
+
+
+def _card(text: str) -> dict[str, object]:
+    """An Adaptive Card. A TextRun, unlike a TextBlock, reads no Markdown."""
+    block = {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "text": text}]}
+    content = {"type": "AdaptiveCard", "version": "1.2", "body": [block]}
+    return {"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": None, "content": content}

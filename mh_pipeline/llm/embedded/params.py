@@ -28,9 +28,13 @@ class Params(Decoding):
 
 
 def read_params(params: Mapping[str, JsonValue], owner: str) -> Params:
-    given = {"max_tokens" if key == "max_completion_tokens" else key: value for key, value in params.items()}
+    given = {
+        "max_tokens" if key == "max_completion_tokens" else key: value
+        for key, value in params.items()
+        if value is not None
+    }
     try:
-        return Params.model_validate({key: value for key, value in given.items() if value is not None})
+        return Params.model_validate(given)
     except ValidationError as error:
         fault = error.errors()[0]
         key = ".".join(map(str, fault["loc"]))

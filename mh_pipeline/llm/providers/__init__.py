@@ -10,6 +10,7 @@ from ..keys import check_keys
 from ..provider import CallFailed, HostedProvider, Provider
 from ..request import Request
 from ..threads import in_thread
+from .clouds import require_library
 
 HOSTED = ("openai", "anthropic")
 
@@ -51,6 +52,7 @@ class Providers:
         check_keys(self._study, [name])
         spec = self._study.spec
         endpoint = spec.endpoints[name]
+        require_library(endpoint)
         if judged:
             # A new response is about to be judged. Loading a judge's SDK only then would stall every call in flight.
             apis = {spec.endpoints[j.endpoint].api for j in spec.judges.values() if j.endpoint and not j.retired}

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import anthropic
@@ -12,6 +13,7 @@ from ..keys import secret
 from ..provider import CallFailed, ListedModel, Submission
 from ..request import Reply, Request
 from ..shapes import messages
+from .clouds import azure_tokens, google_credentials
 from .sdk import CLOCK_SLACK_S, Api, SdkProvider
 from .wire import (
     Connections,
@@ -21,7 +23,6 @@ from .wire import (
     headers_for,
     lines_in,
     object_in,
-    whole_url,
 )
 
 BATCHES = "/v1/messages/batches"
@@ -32,17 +33,16 @@ class Anthropic(SdkProvider):
     def __init__(self, endpoint: Endpoint) -> None:
         headers = headers_for(endpoint, "X-Api-Key", "", anthropic.omit)
         options: anthropic.RequestOptions = {"headers": headers}
-        address = address_of(endpoint, "https://api.anthropic.com")
-        # Given no key, the SDK would look for one in the environment and on disk.
-        key = secret(endpoint.key_env) if endpoint.key_env else "none"
+        address, query = address_of(endpoint, "https://api.anthropic.com")
+        make = partial(_client_class(endpoint), base_url=address or None, default_query=query)
 
-        def client(http: httpx2.AsyncClient) -> anthropic.AsyncAnthropic:
+        def client(http: httpx2.AsyncClient) -> Any:
             # Tracing is off because a trace can hold the text of a call.
-            return anthropic.AsyncAnthropic(
-                api_key=key, base_url=address, max_retries=0, http_client=http, open_telemetry=False
-            )
+            return make(max_retries=0, http_client=http, open_telemetry=False)
 
-        api, url = Api(MODELS, messages.body_for, messages.read, _listed_model), whole_url(address, "/v1/messages")
+        # The SDK is slow to join an address and a path at every call.
+        url = ("" if endpoint.cloud else address) + "/v1/messages"
+        api = Api(MODELS, messages.body_for, messages.read, _listed_model, "anthropic")
         super().__init__(api, url, Connections(endpoint, client, anthropic.APIError), options)
 
     async def models(self) -> list[ListedModel]:
@@ -70,6 +70,9 @@ class Anthropic(SdkProvider):
     async def ended(self, remote: str) -> bool:
         batch = object_in(await self._get(f"{BATCHES}/{remote}"), "processing_status")
         return bool(batch["processing_status"] == "ended")
+
+    async def delete(self, upload: str) -> None:
+        """Its batches take no file."""
 
     async def results(self, remote: str) -> AsyncIterator[tuple[str, Reply | CallFailed]]:
         url = object_in(await self._get(f"{BATCHES}/{remote}")).get("results_url")
@@ -102,11 +105,26 @@ def open_provider(endpoint: Endpoint) -> Anthropic:
     return Anthropic(endpoint)
 
 
+def _client_class(endpoint: Endpoint) -> Callable[..., Any]:
+    """The SDK's client for the endpoint's cloud, with the arguments that say who calls."""
+    key = secret(endpoint.key_env) if endpoint.key_env else None
+    if endpoint.cloud == "vertex":
+        place: dict[str, Any] = {"region": endpoint.region, "project_id": endpoint.project}
+        return partial(anthropic.AsyncAnthropicVertex, **place, credentials=google_credentials())
+    if endpoint.cloud == "bedrock":
+        return partial(anthropic.AsyncAnthropicBedrock, aws_region=endpoint.region, api_key=key)
+    if endpoint.cloud == "azure":
+        tokens = None if key else azure_tokens(endpoint)
+        return partial(anthropic.AsyncAnthropicFoundry, api_key=key, azure_ad_token_provider=tokens)
+    # Given no key, the SDK would look for one in the environment and on disk.
+    return partial(anthropic.AsyncAnthropic, api_key=key or "none")
+
+
 def _listed_model(card: Mapping[str, Any]) -> ListedModel:
     return ListedModel(
         str(card["id"]),
         day(card.get("created_at")),
         deprecated=card.get("lifecycle") in ("deprecated", "retired"),
         retires_on=day(card.get("retires_at")),
-        retired=card.get("lifecycle") == "retired",
+        retired=card["lifecycle"] == "retired" if card.get("lifecycle") else None,
     )

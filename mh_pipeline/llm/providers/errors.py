@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from ..provider import CallFailed
+from ..cost import CAP_KEYS
+from ..provider import CallFailed, FailureKind
 from ..request import Reply
 
 FILTERED = re.compile(
@@ -24,7 +25,7 @@ NO_MONEY = re.compile(
     r"insufficient[_ ](quota|balance|credits|funds)|credit balance|billing_(error|hard_limit|not_active)|arrearage"
     r"|exceeded_current_quota|specified (workspace )?api usage limits"
 )
-BAD_KEY = re.compile(r"invalid_api_key|authentication_error|api[_ ]key[_ ](not valid|invalid|expired)")
+BAD_KEY = re.compile(r"invalid_api_key|authentication_error|api[_ ]key[_ ](not valid|invalid|expired)|security token")
 # Worded like a refusal, but about the account. Logged as `blocked`, it would stand in for every reply for good.
 BARRED = re.compile(
     r"account_deactivated|access_terminated|unsupported_country"
@@ -32,14 +33,17 @@ BARRED = re.compile(
 )
 NO_MODEL = re.compile(
     r"model_not_found|not_found_error|model_decommissioned|deploymentnotfound|not a valid model|invalid model"
-    r"|model.{0,80}(not exist|not found|decommissioned)"
+    r"|model.{0,80}(not exist|not found|decommissioned)|model identifier is invalid|on-demand throughput"
 )
 SCHEMA = re.compile(
     r"response_format|json_schema|output_config\.format|output.format|structured output|response_schema"
 )
+# The server takes schemas, but not one as large as this. llama.cpp may say so with a 500.
+GRAMMAR = re.compile(r"compiled grammar|grammar compilation|schema is too complex|failed to parse grammar")
+OUT_OF_ROOM = "max_tokens or model output limit was reached"
 UNSUPPORTED = re.compile(r"unsupported_(parameter|value)|unknown_parameter|unrecognized request argument")
 # A 200 that holds an error, and a failed line of a batch, have no status of their own.
-STATUS_OF = {"rate_limit": 429, "invalid_request": 400, "permission": 403}
+STATUS_OF = {"rate_limit": 429, "overloaded": 529, "invalid_request": 400, "permission": 403}
 
 
 def read_error(status: int, body: Any, headers: Mapping[str, str], params: Mapping[str, object]) -> Reply | CallFailed:
@@ -60,10 +64,19 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], params: Mappi
         return CallFailed("endpoint", why, remedy="Check the key, and that key_env names its variable.")
     if status < 500 and BARRED.search(said):
         return CallFailed("endpoint", why, remedy="Take this up with the provider.")
+    if "token_limit_exceeded" in codes and "enqueued" in said:
+        return CallFailed("queue_full", why)
+    if GRAMMAR.search(said):
+        return CallFailed("schema", why)
+    wait = retry_after(headers) or _retry_delay(error)
     if status == 429:
-        return CallFailed("throttled", why, retry_after=retry_after(headers), remedy="Wait, or lower its limits.")
+        return CallFailed("throttled", why, retry_after=wait, remedy="Wait, or lower its limits.")
     if status >= 500 or status in (408, 409, 425):
-        return CallFailed("passing", why, retry_after=retry_after(headers))
+        kind: FailureKind = "overloaded" if status == 529 or "overloaded" in said else "passing"
+        return CallFailed(kind, why, retry_after=wait)
+    if OUT_OF_ROOM in said:
+        # The model's thinking used up the cap. No counts come with this, so the budget charges the most it can cost.
+        return Reply("truncated", detail=message)
     if status in (400, 422) and UNSUPPORTED.search(said):
         return _rejected(why, said, error.get("param"), params)
     # Neither result used any tokens.
@@ -101,16 +114,22 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
+def _retry_delay(error: Mapping[str, Any]) -> float | None:
+    """Google's APIs give the wait in the body, as in `"retryDelay": "34s"`."""
+    found = re.search(r'"retryDelay": "(\d{1,9}(?:\.\d+)?)s"', json.dumps(error.get("details")))
+    return (float(found[1]) or None) if found else None
+
+
 def _rejected(why: str, said: str, param: object, params: Mapping[str, object]) -> CallFailed:
-    named = [key for key in params if re.search(rf"\b{re.escape(key.lower())}\b", said)]
+    sent = [key for key, value in params.items() if value is not None]
+    named = [key for key in sent if re.search(rf"\b{re.escape(key.lower())}\b", said)]
     if isinstance(param, str) and param in named:
         named = [str(param)]
     elif SCHEMA.search(said) or ("output_config" in said and "output_config" not in params):
         return CallFailed("schema", why)
-    if named:
-        keys = " and ".join(f"`params.{key}`" for key in named)
-        return CallFailed("model", why, remedy=f"Change or remove {keys} in study.yaml, for the model or its suite.")
-    if UNSUPPORTED.search(said) or "max_tokens" in said:
+    if keys := named or [key for key in CAP_KEYS if key in said][:1]:
+        return CallFailed("model", why, keys=keys)
+    if UNSUPPORTED.search(said):
         return CallFailed("model", why, remedy="Change its `params` in study.yaml.")
     return CallFailed("request", why)
 

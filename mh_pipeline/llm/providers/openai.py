@@ -5,12 +5,14 @@ from typing import Any
 
 import httpx2
 import openai
+from openai.providers import bedrock, vertex
 
 from ...study.endpoints import Endpoint
 from ..keys import secret
-from ..provider import CallFailed, ListedModel, Submission
+from ..provider import CallFailed, FailureKind, ListedModel, Submission
 from ..request import Reply, Request
 from ..shapes import chat
+from .clouds import azure_tokens, google_credentials
 from .sdk import CLOCK_SLACK_S, Api, SdkProvider
 from .wire import (
     Connections,
@@ -20,7 +22,6 @@ from .wire import (
     headers_for,
     lines_in,
     object_in,
-    whole_url,
 )
 
 ROUTE = "/v1/chat/completions"
@@ -29,15 +30,17 @@ MODELS = "/models"
 
 class OpenAI(SdkProvider):
     def __init__(self, endpoint: Endpoint) -> None:
-        options: openai.RequestOptions = {"headers": headers_for(endpoint, "Authorization", "Bearer ", openai.omit)}
-        address = address_of(endpoint, "https://api.openai.com/v1")
-        # Given no key, the SDK would look for one in the environment.
-        key = secret(endpoint.key_env) if endpoint.key_env else "none"
+        key_header = ("api-key", "") if endpoint.cloud == "azure" else ("Authorization", "Bearer ")
+        options: openai.RequestOptions = {"headers": headers_for(endpoint, *key_header, openai.omit)}
+        address, query = address_of(endpoint, "https://api.openai.com/v1")
+        account = _account(endpoint, address)
 
         def client(http: httpx2.AsyncClient) -> openai.AsyncOpenAI:
-            return openai.AsyncOpenAI(api_key=key, base_url=address, max_retries=0, http_client=http)
+            return openai.AsyncOpenAI(**account, default_query=query, max_retries=0, http_client=http)
 
-        api, url = Api(MODELS, chat.body_for, chat.read, _listed_model), whole_url(address, "/chat/completions")
+        # The SDK is slow to join an address and a path at every call.
+        url = ("" if endpoint.cloud else address) + "/chat/completions"
+        api = Api(MODELS, chat.body_for, chat.read, _listed_model, "openai")
         super().__init__(api, url, Connections(endpoint, client, openai.APIError), options)
 
     async def models(self) -> list[ListedModel]:
@@ -78,12 +81,22 @@ class OpenAI(SdkProvider):
         batch = object_in(await self._get(f"/batches/{remote}"), "status")
         return batch["status"] in ("completed", "failed", "expired", "cancelled")
 
+    async def delete(self, upload: str) -> None:
+        path = f"/files/{upload}"
+        response = await self._connections.send(
+            lambda sdk: sdk.delete(path, cast_to=httpx2.Response, options=self._options)
+        )
+        # Another run that followed the same batch may have deleted it.
+        if not response.is_success and response.status_code != 404:
+            raise CallFailed("request", f"HTTP {response.status_code}")
+
     async def results(self, remote: str) -> AsyncIterator[tuple[str, Reply | CallFailed]]:
         batch = object_in(await self._get(f"/batches/{remote}"), "status")
         if batch["status"] in ("failed", "cancelled"):
             errors = (batch.get("errors") or {}).get("data") or [{}]
             why = f"The batch {remote} ended as {batch['status']}: {errors[0].get('message') or 'no reason was given'}"
-            yield "", CallFailed("model", why, remedy="Correct that, or remove `batch: true` to send single calls.")
+            kind: FailureKind = "queue_full" if errors[0].get("code") == "token_limit_exceeded" else "model"
+            yield "", CallFailed(kind, why, remedy="Correct that, or remove `batch: true` to send single calls.")
         for file in filter(None, (batch.get("output_file_id"), batch.get("error_file_id"))):
             for line in lines_in(await self._get(f"/files/{file}/content", large=True)):
                 response = line.get("response") or {"body": {"error": line.get("error")}}
@@ -92,6 +105,20 @@ class OpenAI(SdkProvider):
 
 def open_provider(endpoint: Endpoint) -> OpenAI:
     return OpenAI(endpoint)
+
+
+def _account(endpoint: Endpoint, address: str) -> dict[str, Any]:
+    """The client's arguments that say where it calls, and as whom."""
+    if endpoint.cloud == "vertex":
+        place = {"project": endpoint.project, "location": endpoint.region, "base_url": address or None}
+        return {"provider": vertex(**place, credentials=google_credentials())}
+    key = secret(endpoint.key_env) if endpoint.key_env else None
+    if endpoint.cloud == "bedrock":
+        return {"provider": bedrock(region=endpoint.region, base_url=address or None, api_key=key)}
+    if endpoint.cloud == "azure" and not key:
+        return {"base_url": address, "api_key": azure_tokens(endpoint)}
+    # Given no key, the SDK would look for one in the environment.
+    return {"base_url": address, "api_key": key or "none"}
 
 
 def _listed_model(card: Mapping[str, Any]) -> ListedModel:

@@ -12,5 +12,5 @@ def call_values(request: Request) -> dict[str, Any]:
         "system": "\n\n".join(message.content for message in request.messages if message.role == "system"),
         "conversation": request.conversation or request.key[:32],
         "model": request.ref.model,
-        "params": dict(request.ref.params),
+        "params": {key: value for key, value in request.ref.params.items() if value is not None},
     }

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import httpx2
 
+from ..cost import token_cap
 from ..provider import CallFailed, ListedModel
 from ..request import Reply, Request
 from .wire import Connections, body_of, encode, found
@@ -21,6 +22,7 @@ class Api:
     body: Callable[[Request], dict[str, Any]]
     read: Callable[[int, Any, Mapping[str, str], Mapping[str, object]], Reply | CallFailed]
     listed_model: Callable[[Mapping[str, Any]], ListedModel]
+    name: str  # as in an endpoint's `api`
 
 
 class SdkProvider:
@@ -30,9 +32,12 @@ class SdkProvider:
     async def send(self, request: Request) -> Reply:
         # The SDKs' typed methods spend more time on walking the body than on all the rest of a call, and Anthropic's
         # refuse parameters that older models take, such as temperature.
-        content = encode(self._api.body(request))
+        body = self._api.body(request)
+        # A cloud's client rewrites the body. It is known by its path alone, which that client rewrites too.
+        content = {"body": body} if self._url.startswith("/") else {"content": encode(body)}
         response = await self._connections.send(
-            lambda sdk: sdk.post(self._url, content=content, cast_to=httpx2.Response, options=self._options)
+            lambda sdk: sdk.post(self._url, **content, cast_to=httpx2.Response, options=self._options),
+            cap=token_cap(request.ref.params, self._api.name),
         )
         outcome = self._api.read(response.status_code, body_of(response), response.headers, request.ref.params)
         if isinstance(outcome, CallFailed):

@@ -13,10 +13,11 @@ OURS = ("model", "messages", "stream")
 
 
 def own_params(params: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Those to send. A null is not sent: it is how a model drops a key of its suite."""
     for key in OURS:
         if params.get(key):
             raise CallFailed("model", f"`params.{key}` is set by mh itself", remedy="Remove it from study.yaml.")
-    return params
+    return {key: value for key, value in params.items() if value is not None}
 
 
 def refusal_or_failure(
