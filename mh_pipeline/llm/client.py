@@ -215,7 +215,8 @@ class Client:
             return model_state.stopped
         if tries >= (3 if endpoint.batch and failure.may_pass else TRIES.get(failure.kind, 1)):
             if not any(problem.startswith(f"{place} failed") for problem in self.problems):
-                self.problems.append(f"{place} failed on some calls, first with: {why}. `mh run` tries them again.")
+                first = f"{place} failed on some calls, first with: {why}."
+                self.problems.append(" ".join(filter(None, (first, failure.remedy, "`mh run` tries them again."))))
             return Reply("error", detail=f"{why}.")
         if not model_state.window.in_flight and (model_state.failures > 1 or not model_state.has_answered):
             # It fails even alone, so fewer calls at once will not help. Only waiting does.

@@ -5,10 +5,11 @@ import threading
 import pytest
 
 from mh_pipeline.errors import InputError
+from mh_pipeline.llm import batch
 from mh_pipeline.llm.log import open_log
 from mh_pipeline.llm.log.batches import abandon_batch, open_batches
-from tests.support.calls import SCHEMA, logged, many, run, statuses, study_with, wait_until, worker
-from tests.support.provider import DROP, HANG, Raw, Say, error
+from tests.support.calls import SCHEMA, ask, logged, many, run, statuses, study_with, wait_until, worker
+from tests.support.provider import DROP, HANG, FakeProvider, Raw, Say, error
 
 pytestmark = pytest.mark.usefixtures("hurry")
 DEAR = {"price": {"input": 0, "output": 10_000}, "params": {"max_tokens": 100}}
@@ -85,6 +86,59 @@ def test_a_batch_holds_no_more_than_the_budget(tmp_path, provider, api):
     replies, client = run(study_with(tmp_path, provider.endpoint(api, batch=True), budget_usd=2), many(9, **DEAR))
     assert (statuses(replies), len(provider.calls)) == ({"ok": 4, "error": 5}, 4)
     assert "budget" in client.problems[0]
+
+
+class SmallQueue(FakeProvider):
+    """Fails a batch that would take the tokens in progress over the account's limit, as OpenAI does."""
+
+    def __init__(self, limit, states_it=True, busy_for=0):
+        super().__init__()
+        self.limit, self.states_it, self.busy_for = limit, states_it, busy_for
+        self.refused, self.queued = [], {}
+
+    def _start_batch(self, api, body, headers):
+        tokens = sum(len(line["body"]["messages"][0]["content"]) // 4 for line in self._files[body["input_file_id"]])
+        if len(self.refused) < self.busy_for or tokens + sum(self.queued.values()) > self.limit:
+            self.refused.append(f"refused-{len(self.refused)}")
+            return Raw(200, {"id": self.refused[-1], "status": "validating"})
+        answer = super()._start_batch(api, body, headers)
+        self.queued[answer.body["id"]] = tokens
+        return answer
+
+    def _route(self, method, path, headers, data):
+        if "/batches/refused" in path:
+            message = (
+                "Enqueued token limit reached for m." + f" Limit: {self.limit:,} enqueued tokens." * self.states_it
+            )
+            errors = {"data": [{"code": "token_limit_exceeded", "message": message}]}
+            return Raw(200, {"status": "failed", "errors": errors})
+        self.queued.pop(path.rpartition("/")[2], None)
+        return super()._route(method, path, headers, data)
+
+
+def long_calls(count):
+    return [ask(f"{number:03} {'word ' * 79}") for number in range(count)]  # 99 tokens each
+
+
+@pytest.mark.parametrize("states_it", [True, False])
+def test_batches_too_large_for_the_queue_are_split_and_every_upload_is_deleted(tmp_path, states_it):
+    with SmallQueue(1000, states_it) as provider:
+        replies, client = run(study_with(tmp_path, provider.endpoint(batch=True)), long_calls(30))
+    assert (statuses(replies), len(provider.calls), client.problems) == ({"ok": 30}, 30, [])
+    assert len(provider.refused) <= 3 and sorted(provider.deleted) == sorted(provider._files)
+
+
+def test_a_queue_filled_by_other_work_is_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "LONGEST_POLL_S", 0.05)
+    with SmallQueue(90_000, busy_for=3) as provider:
+        replies, _ = run(study_with(tmp_path, provider.endpoint(batch=True)), long_calls(8))
+    assert statuses(replies) == {"ok": 8} and len(provider.batches) == 1
+
+
+def test_a_call_larger_than_the_whole_queue_fails_alone(tmp_path):
+    with SmallQueue(1000) as provider:
+        replies, client = run(study_with(tmp_path, provider.endpoint(batch=True)), [ask("word " * 900), *long_calls(2)])
+    assert [reply.status for reply in replies] == ["error", "ok", "ok"] and "Limit: 1,000" in client.problems[0]
 
 
 def test_two_runs_share_one_batch(tmp_path, provider):

@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from mh_pipeline.errors import InputError
+from mh_pipeline.llm import rate_limiter
 from mh_pipeline.llm.cost import check_budget
 from mh_pipeline.llm.log import open_log
 from tests.support.calls import ask, logged, many, run, statuses, study_with, wait_until, worker
@@ -23,8 +24,8 @@ def spent(study):
 
 def test_two_processes_with_32_calls_in_flight_stay_within_the_budget(tmp_path, provider, either_log):
     full_house = threading.Event()
-    provider.script("a", lambda call: full_house.wait(60) and FULL)
-    provider.script("b", lambda call: full_house.wait(60) and FULL)
+    provider.script("a", FULL, lambda call: full_house.wait(60) and FULL)
+    provider.script("b", FULL, lambda call: full_house.wait(60) and FULL)
     endpoint = provider.endpoint(concurrency=16)
     study = study_with(tmp_path, endpoint, endpoints={"f": endpoint}, budget_usd=50.5, **either_log)
     with worker(study, many(60, "a", **DEAR)) as one, worker(study, many(60, "b", endpoint="f", **DEAR)) as two:
@@ -44,6 +45,19 @@ def test_the_run_stops_at_the_budget_and_resumes_when_it_is_raised(tmp_path, pro
     assert (statuses(replies), len(provider.calls), client.problems) == ({"ok": 10}, 10, [])
 
 
+@pytest.mark.parametrize("budget", [10, None])
+def test_a_reply_over_its_cap_is_kept_and_under_a_budget_is_the_last(tmp_path, provider, budget, monkeypatch):
+    monkeypatch.setattr(rate_limiter, "FIRST_CALL_S", 0.01)
+    provider.latency = 0.1
+    provider.script("m", Say("Rest.", tokens=(10, 300)))
+    study = study_with(tmp_path, provider.endpoint(), budget_usd=budget)
+    replies, client = run(study, many(9, **DEAR))
+    assert statuses(replies)["ok"] == len(provider.calls) == (1 if budget else 9)
+    assert spent(study) == pytest.approx(3 * len(provider.calls))
+    [problem] = client.problems
+    assert "300 output tokens, though its cap was 100" in problem
+
+
 def test_what_short_replies_leave_over_is_used(tmp_path, provider):
     provider.script("m", SHORT)
     replies, _ = run(study_with(tmp_path, provider.endpoint(), budget_usd=2), many(20, **DEAR))
@@ -51,10 +65,10 @@ def test_what_short_replies_leave_over_is_used(tmp_path, provider):
 
 
 def test_calls_that_a_dead_process_left_in_flight_count_as_spent(tmp_path, provider, either_log):
-    provider.script("m", *[HANG] * 4, FULL)
+    provider.script("m", FULL, *[HANG] * 4, FULL)
     study = study_with(tmp_path, provider.endpoint(concurrency=4), budget_usd=6, **either_log)
     with worker(study, many(10, **DEAR)):
-        wait_until(lambda: len(provider.calls) == 4)
+        wait_until(lambda: len(provider.calls) == 5)
     replies, _ = run(study, many(10, **DEAR))
     assert statuses(replies)["ok"] == 2 and len(provider.calls) == 6
     assert sorted(row["status"] for row in logged(study)) == ["lost"] * 4 + ["ok"] * 2

@@ -69,7 +69,7 @@ def test_both_listings_give_retirements_and_new_models(tmp_path, provider, api):
 
     released = {"created": 1735689600} if api == "openai" else {"created_at": "2025-01-01T00:00:00Z"}
     provider.listing = {"fine": {}, "soon": ending("2027-03-01"), "unused": ending("2027-03-01"), "fresh": released}
-    provider.unlisted = {"alias": {}, "past": ending("2026-03-01")}
+    provider.unlisted = {"alias": {}, "past": ending("2026-03-01") | {"lifecycle": "retired"}}
     replaced = {"replaced": {"endpoint": "e", "model": "replaced", "retired": True}}
     study = study_with(
         tmp_path, provider.endpoint(api), judges=judges("fine", "soon", "alias", "past", "typo") | replaced
@@ -83,6 +83,13 @@ def test_both_listings_give_retirements_and_new_models(tmp_path, provider, api):
     assert new_models(study, listings, {}) == []
     [news] = new_models(study, listings, {"e": ["fine", "soon", "unused"]})
     assert (news.model, news.date, provider.calls) == ("fresh", "2025-01-01", [])
+
+
+def test_a_deprecated_claude_model_past_its_date_is_not_called_retired(tmp_path, provider):
+    provider.listing = {"late": {"lifecycle": "deprecated", "retires_at": "2026-03-01T00:00:00Z"}}
+    study = study_with(tmp_path, provider.endpoint("anthropic"), judges=judges("late"))
+    [notice] = retirements(study, read_listings(study), date(2027, 1, 1))
+    assert notice.kind == "deprecated" and "was due to be retired on 2026-03-01" in notice.message
 
 
 def test_a_listing_that_cannot_be_read_retires_nothing_and_hides_no_other(tmp_path, provider):

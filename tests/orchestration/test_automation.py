@@ -120,3 +120,6 @@ def test_the_webhook_hears_once_of_a_regression_and_a_failed_run(tmp_path, fake,
     tick("notify")
     assert [body["event"] for body in hook.got] == ["regression", "failed_run"]
     assert "b is worse than a" in hook.got[0]["text"]
+    [card] = hook.got[0]["attachments"]
+    assert (hook.got[0]["type"], card["contentType"]) == ("message", "application/vnd.microsoft.card.adaptive")
+    assert card["content"]["body"][0]["inlines"] == [{"type": "TextRun", "text": hook.got[0]["text"]}]

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -65,6 +66,33 @@ def test_a_judge_that_was_cut_off_gets_more_room(tmp_path, fake):
     assert statuses(rate(tmp_path, fake, params={"max_tokens": 100})) == ["yes", "yes"]
     first, second = (call.body["max_tokens"] for call in fake.calls)
     assert first == 100 < second
+
+
+def test_each_try_has_more_room_also_after_openais_error_for_a_spent_cap(tmp_path, fake):
+    spent = error(400, "Could not finish the message because max_tokens or model output limit was reached.")
+    fake.script("j", spent, Say(None, "length"), clinic.judge())
+    assert statuses(rate(tmp_path, fake, params={"max_completion_tokens": 4096})) == ["yes", "yes"]
+    assert [call.body["max_completion_tokens"] for call in fake.calls] == [4096, 8192, 16384]
+
+
+def test_more_room_than_the_model_has_does_not_stop_the_judge(tmp_path, fake):
+    fake.script(
+        "j", Say("{", "length"), error(400, "max_tokens is too large: 8192.", param="max_tokens"), clinic.judge()
+    )
+    for _ in range(2):
+        assert statuses(rate(tmp_path, fake, params={"max_tokens": 4096})) == ["unparseable"] * 2
+    assert len(fake.calls) == 2
+
+
+def test_a_third_try_that_the_first_release_logged_is_not_paid_for_again(tmp_path, fake, monkeypatch):
+    async def twice_the_first_cap(judge, caller, request):
+        return replace(request, ref=judge.ref.model_copy(update={"params": {"max_tokens": 8192}}))
+
+    fake.script("j", Say("{", "length"), Say("{", "length"), clinic.judge())
+    with monkeypatch.context() as first_release:
+        first_release.setattr("mh_pipeline.rating.judge.LlmJudge._with_more_room", twice_the_first_cap)
+        rate(tmp_path, fake, params={"max_tokens": 4096})
+    assert statuses(rate(tmp_path, fake, params={"max_tokens": 4096})) == ["yes", "yes"] and len(fake.calls) == 3
 
 
 @pytest.mark.parametrize("status", ["empty", "blocked", "error"])

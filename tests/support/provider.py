@@ -115,6 +115,7 @@ class FakeProvider:
         self.listing = {}  # model id -> further fields of its entry
         self.unlisted = {}  # the same, for aliases and retired models, which are found only by name
         self.batches = {}  # id -> {"api", "results", "upload", "created"}
+        self.deleted = []  # the ids of uploaded files
         self.batches_end = True  # False keeps every batch in progress
         self.on_batch = None  # runs once a batch exists; may return an answer such as DROP in place of its id
         self.peak = Counter()  # most calls at once, by model and under "*"
@@ -180,6 +181,9 @@ class FakeProvider:
                 name = f"file-{len(self._files)}"
                 self._files[name] = [json.loads(line) for line in data.splitlines() if line.startswith(b'{"')]
                 return Raw(200, {"id": name})
+            case "DELETE", ["files", name] if name in self._files:
+                self.deleted.append(name)
+                return Raw(200, {"id": name, "deleted": True})
             case "POST", ["batches"]:
                 return self._start_batch(api, json.loads(data), headers)
             case "GET", ["batches"]:
@@ -273,7 +277,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    do_GET = do_POST
+    do_GET = do_DELETE = do_POST
 
     def log_message(self, *_):
         pass

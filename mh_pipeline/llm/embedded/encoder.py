@@ -1,10 +1,10 @@
 """Sentence embeddings from all-MiniLM-L6-v2, through ONNX Runtime."""
 
+import os
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -31,13 +31,21 @@ def embed(sentence: str) -> NDArray[np.float32]:
     return np.stack(rows)
 
 
+def _runtime() -> Any:
+    # It writes a device id and starts its uploader as it loads, unless this is set by then.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    return onnxruntime
+
+
 @cache
 def _load() -> tuple[Any, Any]:
+    onnxruntime = _runtime()
     folder = fetch(MODEL, _FILES)
     tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
     tokenizer.no_truncation()
     tokenizer.no_padding()
-    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     return tokenizer, onnxruntime.InferenceSession(folder / _FILES[1], options, providers=["CPUExecutionProvider"])

@@ -1,4 +1,4 @@
-"""Sign-ins to Azure, Bedrock and Vertex. An endpoint's clients share one, and the cloud's library renews its token."""
+"""Sign-ins to Azure, Bedrock and Vertex. The cloud's own library finds the credentials, and renews their token."""
 
 import asyncio
 import logging
@@ -24,9 +24,8 @@ def require_library(endpoint: Endpoint) -> None:
         try:
             import_module(LIBRARIES[endpoint.cloud])
         except ImportError:
-            raise InputError(
-                f"`cloud: {endpoint.cloud}` needs a library. Install it with `pip install 'mh-pipeline[{endpoint.cloud}]'`"
-            ) from None
+            cloud = endpoint.cloud
+            raise InputError(f"`cloud: {cloud}` needs an extra. Run `pip install 'mh-pipeline[{cloud}]'`") from None
 
 
 def azure_tokens(endpoint: Endpoint) -> Callable[[], Awaitable[str]]:
