@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mh_pipeline.llm.caching import InOrder, has_cache
 from mh_pipeline.plan import Part, Plan, Stage
 from mh_pipeline.rating.subject import Subject
 from mh_pipeline.stages.read import conversations, response_of
@@ -27,21 +28,24 @@ class JudgeVerdicts(Stage):
 
     async def run(self, work: Work) -> None:
         panel, judge = work.plan.panel, str(work.part.judge)
+        endpoints = work.study.spec.endpoints
+        in_order = has_cache(endpoints.get(work.study.spec.judges[judge].endpoint or ""))
 
         async def rate(turns: Sequence[Subject]) -> None:
+            caller = work.caller if work.writes else InOrder(work.caller, endpoints, len(turns))
             if work.writes or work.study.spec.judges[judge].endpoint:
-                work.emit(JUDGE_VERDICTS, panel.rows(judge, await panel.rate(work.caller, judge, turns)))
+                work.emit(JUDGE_VERDICTS, panel.rows(judge, await panel.rate(caller, judge, turns)))
             else:
                 # A local judge is slow to run, and only its screen makes calls.
-                await panel.screened_in(work.caller, work.study.suites[turns[0].response.suite], turns)
+                await panel.screened_in(caller, work.study.suites[turns[0].response.suite], turns)
 
         await work.expect(f"judge {judge}", count_conversations(work.plan, generation_of(work.plan, work.part)))
         async for rows in work.read():
             for turns in conversations(map(response_of, rows)):
-                if work.writes or work.study.suites[turns[0].response.suite].spec.screen:
+                if work.writes or in_order or work.study.suites[turns[0].response.suite].spec.screen:
                     await work.start(rate, turns)
                 else:
-                    # Without a screen, the calls on a conversation's turns need not wait for each other.
+                    # Without a screen or a prompt cache, a conversation's turns need not wait for each other.
                     for turn in turns:
                         await work.start(rate, [turn], counted=turn is turns[-1])
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..llm import cost
+from ..llm.caching import ExpectedCache
 from ..llm.log import CallLog
 from ..llm.request import Reply, Request
 from ..plan import Plan
@@ -53,6 +54,7 @@ class Tally:
         self.log = log
         self.needs: dict[Part, Need] = defaultdict(Need)
         self._counted: dict[object, Reply] = {}
+        self._cache = ExpectedCache()
         self._usual = log.mean_output_tokens()
 
     def reply(self, part: Part, request: Request) -> Reply:
@@ -78,7 +80,11 @@ class Tally:
         need.input_tokens += tokens_in
         need.output_tokens += tokens_out
         if ref.price:
-            need.cost_usd += cost.cost_usd(ref.price, tokens_in, tokens_out, batch=endpoint.batch)
+            read, written = self._cache.use(request, endpoint, tokens_in) if judging else (0, 0)
+            price = cost.with_cache_prices(ref.price, endpoint.api)
+            need.cost_usd += cost.cost_usd(
+                price, tokens_in, tokens_out, batch=endpoint.batch, read=read, written=written
+            )
         elif endpoint.api != "embedded":
             need.unpriced.add(request.owner)
         if judging:

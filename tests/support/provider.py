@@ -61,9 +61,9 @@ class Call:
     @property
     def messages(self):
         """(role, text) pairs, with the system message first on both APIs."""
-        system = self.body.get("system")
-        system = "".join(block["text"] for block in system) if isinstance(system, list) else system
-        return [("system", system)] * bool(system) + [(m["role"], m["content"]) for m in self.body["messages"]]
+        system = _joined(self.body.get("system"))
+        said = [m for m in self.body.get("messages") or self.body["input"] if "role" in m]
+        return [("system", system)] * bool(system) + [(m["role"], _joined(m["content"])) for m in said]
 
     @property
     def prompt(self):
@@ -78,7 +78,12 @@ class Call:
         asked = self.body.get("response_format", {}).get("json_schema") or self.body.get("output_config", {}).get(
             "format"
         )
+        asked = asked or self.body.get("text", {}).get("format")
         return asked and asked["schema"]
+
+
+def _joined(content):
+    return "".join(block.get("text", "") for block in content) if isinstance(content, list) else content or ""
 
 
 def fill(schema, choose=None, path=(), root=None):
@@ -171,7 +176,7 @@ class FakeProvider:
     def _route(self, method, path, headers, data):
         api = "anthropic" if "anthropic-version" in headers else "openai"
         match method, path.partition("?")[0].removeprefix("/v1/").removeprefix("messages/").split("/"):
-            case "POST", ["chat", "completions"] | ["messages"]:
+            case "POST", ["chat", "completions"] | ["messages"] | ["responses"]:
                 return self._answer(Call(api, json.loads(data), headers))
             case "GET", ["models"]:
                 return Raw(200, {"data": [{"id": name, **more} for name, more in self.listing.items()]})
@@ -234,6 +239,18 @@ def _completion(call, say):
             "model": say.served or call.model,
             "content": [{"type": "text", "text": say.text}] if say.text else [],
             "stop_reason": {"stop": "end_turn", "length": "max_tokens"}.get(say.finish, say.finish),
+            "usage": {"input_tokens": tokens_in, "output_tokens": tokens_out},
+        }
+    if "input" in call.body:
+        reason = {"length": "max_output_tokens", "refusal": "content_filter"}.get(say.finish)
+        return {
+            "model": say.served or call.model,
+            "status": "incomplete" if reason else "completed",
+            "incomplete_details": reason and {"reason": reason},
+            "error": None,
+            "output": [
+                {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": say.text}]}
+            ],
             "usage": {"input_tokens": tokens_in, "output_tokens": tokens_out},
         }
     finish = "content_filter" if say.finish == "refusal" else say.finish
