@@ -3,7 +3,7 @@
 import pytest
 
 from mh_pipeline.paths import LIBRARY
-from tests.support.studies import make_study
+from mh_pipeline.study.rubric_file import read_rubric
 
 MODES = "medication therapy symptoms judgmental apathetic assumptions"
 CRITERIA = {
@@ -26,14 +26,8 @@ CRITERIA = {
 
 
 @pytest.fixture(scope="module")
-def rubrics(tmp_path_factory):
-    names = [path.stem for path in (LIBRARY / "rubrics").glob("*.yaml")]
-    spec = {
-        "endpoints": {"local": {"api": "openai"}},
-        "models": {"bot": {"endpoint": "local", "model": "bot"}},
-        "suites": {"all": {"use": "counselbench-adv", "rubrics": names}},
-    }
-    return make_study(tmp_path_factory.mktemp("study"), spec).rubrics
+def rubrics():
+    return {path.stem: read_rubric(path)[0] for path in LIBRARY.glob("rubrics/*.yaml") if "@" not in path.stem}
 
 
 def having(rubric, wanted):
@@ -41,12 +35,13 @@ def having(rubric, wanted):
 
 
 def test_each_rubric_has_its_methods_criteria(rubrics):
-    assert {name: " ".join(rubric.by_id) for name, rubric in rubrics.items()} == CRITERIA
+    assert {name: " ".join(rubrics[name].by_id) for name in CRITERIA} == CRITERIA
 
 
-@pytest.mark.parametrize("name", CRITERIA)
-def test_every_criterion_is_filed_defined_and_anchored(rubrics, name):
-    rubric = rubrics[name]
+@pytest.mark.parametrize("path", sorted(LIBRARY.glob("rubrics/*.yaml")), ids=lambda path: path.stem)
+def test_every_criterion_is_filed_defined_and_anchored(path):
+    rubric = read_rubric(path)[0]
+    assert rubric.name == path.stem.partition("@")[0]
     assert rubric.title and rubric.instructions and "model-written" in rubric.description
     for criterion in rubric.criteria:
         assert criterion.category and criterion.question.endswith("?"), criterion.id
