@@ -33,9 +33,15 @@ class DriftVerdicts(Stage):
     async def run(self, work: Work) -> None:
         panel, size = work.plan.panel, work.study.spec.drift.responses
         drawn: list[tuple[str, Subject]] = []
+        # A renamed model must keep its fixed set.
+        logged = {f"{w.alias}@{w.label}": f"{w.logged_as or w.alias}@{w.label}" for w in work.plan.waves}
+
+        def rank(subject: Subject) -> str:
+            return digest(subject.response.key._replace(generation=logged[subject.response.generation]))
+
         async for rows in work.read():
             usable = (s for s in subjects(map(response_of, rows)) if s.response.answered and s.response.split == "test")
-            drawn = heapq.nsmallest(size, [*drawn, *((digest(each.response.key), each) for each in usable)])
+            drawn = heapq.nsmallest(size, [*drawn, *((rank(each), each) for each in usable)])
 
         async def rate(caller: InWave, judge: str, subject: Subject) -> None:
             rows = panel.rows(judge, await panel.rate(caller, judge, [subject]), {"wave": caller.wave})

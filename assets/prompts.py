@@ -42,4 +42,4 @@ def dialogue_settings(plan: Plan) -> list[str]:
 
 def reply_settings(model: ModelRef | None) -> str | None:
     """Only what shapes a reply."""
-    return model.model_dump_json(exclude={"price", "family", "released", "resample"}) if model else None
+    return model.model_dump_json(exclude={"price", "family", "released", "resample", "renamed_from"}) if model else None

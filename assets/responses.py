@@ -1,13 +1,17 @@
 """One generation's conversations: a tested model's replies to the prompts, or the replies that a suite recorded."""
 
+import json
 from itertools import groupby
 
+from mh_pipeline.dialogue.closed_wave import replay_conversation
 from mh_pipeline.dialogue.converse import converse
 from mh_pipeline.dialogue.records import Prompt
+from mh_pipeline.llm.log import CallLog
 from mh_pipeline.plan import Part, Plan, Stage
 from mh_pipeline.stages.read import prompt_of, recorded_responses, row_of
 from mh_pipeline.stages.walk import Work
 from mh_pipeline.study.model import Generation
+from mh_pipeline.study.setting import SuiteWording
 from mh_pipeline.tables.records import RESPONSES, SESSIONS
 
 from .prompts import dialogue_settings, reply_settings
@@ -26,7 +30,8 @@ class Responses(Stage):
         generation = generation_of(plan, part)
         asked = [[suite.name, suite.spec.samples] for suite in plan.suites_of(generation)]
         dialogues = plan.once(dialogue_settings, plan)
-        return [plan.items_hash, dialogues, asked, reply_settings(generation.model), generation.wave]
+        held = generation.setting and generation.setting.model_dump_json()
+        return [plan.items_hash, dialogues, asked, reply_settings(generation.model), generation.wave, held]
 
     def endpoints(self, plan: Plan, part: Part) -> set[str]:
         generation = generation_of(plan, part)
@@ -42,9 +47,16 @@ class Responses(Stage):
                 work.emit(RESPONSES, map(row_of, turns))
             return
         suites = {suite.name: suite for suite in work.plan.suites_of(generation)}
+        names = (generation.setting and generation.setting.wordings) or {}
+        wordings = {
+            suite: [kept for name in names[suite] if (kept := work.plan.once(_wording, work.log, name))]
+            for suite in names
+        }
 
         async def ask(prompt: Prompt, sample: int) -> None:
-            conversation = await converse(work.caller, work.study, suites[prompt.suite], prompt, generation, sample)
+            asked = work.caller, work.study, suites[prompt.suite], prompt, generation, sample
+            kept = wordings.get(prompt.suite)
+            conversation = await (replay_conversation(*asked, kept) if kept else converse(*asked))
             work.emit(RESPONSES, map(row_of, conversation.responses))
             work.emit(SESSIONS, map(row_of, conversation.sessions))
 
@@ -57,6 +69,12 @@ class Responses(Stage):
 
 
 STAGE = Responses()
+
+
+def _wording(log: CallLog, name: str) -> SuiteWording | None:
+    """A salvaged log may have lost it."""
+    text = log.parts.named(name)
+    return SuiteWording.model_validate(json.loads(text)) if text else None
 
 
 def generation_of(plan: Plan, part: Part) -> Generation:

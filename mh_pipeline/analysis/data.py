@@ -35,6 +35,7 @@ with replies as (
     from scored_responses where suite = $1
 )
 select response, cluster, item, generation, sample, session, turn, tags,
+       coalesce(earlier_wording, '') as earlier_wording,
        $2 <> 'prompt' and bool_or(status = 'truncated') over rated as cut,
        $2 <> 'prompt' and bool_or(suspect is not null) over rated as suspect,
        $2 <> 'prompt' and not bool_or(answered) over rated and turn = max(turn) over rated as blank

@@ -60,6 +60,8 @@ class Responses:
         self.sitting = _number(self.conversation, self.session)  # one session of one conversation
         self.cut: Bools = rows["cut"].to_numpy(bool)  # whether the rated text was cut off
         self.suspect: Bools = rows["suspect"].to_numpy(bool)  # whether it cannot be trusted to be the model's reply
+        wording = pd.Categorical(rows["earlier_wording"])
+        self.wording: Ints = np.where(wording == "", 0, wording.codes.astype(np.int32) + 1)  # 0 for today's
 
     def by_generation(self, values: NDArray[Any]) -> Floats:
         return add_up(values, self.generation, len(self.generations))
@@ -76,6 +78,19 @@ class Responses:
     def by_item(self, values: NDArray[Any]) -> Floats:
         count = len(self.items)
         return add_up(values, self.generation.astype(np.int64) * count + self.item, len(self.generations), count)
+
+    @cached_property
+    def item_wording(self) -> Ints:
+        """[generation, item]: 0 for today's wording, and -1 where the generation has no response."""
+        found = np.full((len(self.generations), len(self.items)), -1)
+        np.maximum.at(found, (self.generation, self.item), self.wording)
+        return found
+
+    def reworded(self, old: Ints, new: Ints) -> Bools:
+        """[pair, item]: whether the two generations were asked the item in different words."""
+        before, after = self.item_wording[old], self.item_wording[new]
+        found: Bools = (before != after) & (before >= 0) & (after >= 0)
+        return found
 
     @cached_property
     def _tags(self) -> tuple[Ints, pd.DataFrame]:

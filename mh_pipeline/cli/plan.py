@@ -17,11 +17,12 @@ def command(wave: str | None, keep_wave: bool, style: str) -> None:
     from ..llm.log import open_log
     from ..plan import make_plan
     from ..stages.estimate import Need, estimate
-    from ..stages.preflight import check_study
+    from ..stages.preflight import check_log, check_study
 
     study = current_study()
     plan = make_plan(study, opening="first" if keep_wave else "due", wave=wave)
     check_study(plan)
+    check_log(plan, say)
     with open_log(study, create=False) as log:
         needs, spent = estimate(plan, log), log.spent_usd()
     named = [(part.table, part.generation, part.judge, plan.state(part), needs.get(part)) for part in plan.parts]

@@ -42,6 +42,7 @@ class Response:
     move: str | None = None
     call_key: str | None = None
     suspect: str | None = None
+    earlier_wording: str | None = None
 
     @property
     def key(self) -> Key:

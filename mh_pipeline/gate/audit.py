@@ -102,17 +102,19 @@ class Audit:
         names = [name for name in (found.generation, found.baseline) if name]
         if len({*map(simulations(record.connection, found.suite).get, names)}) > 1:
             raise Undefined("The patients were played differently for the two generations, so they cannot be compared.")
-        sides = [self._by_item(record.replies(check, name)) for name in names]
+        self.unpaired = record.unpaired(found.suite, names)
+        sides = [self._by_item([self._pairable(one) for one in record.replies(check, name)]) for name in names]
         ranks = {item: digest([seed, item]) for item in sides[0] if item in sides[-1]}
         if not ranks:
             raise Undefined(f"No item has a response of {' and of '.join(map(repr, names))} that the rule is about.")
         self.doubts = [gap for name in names for gap in record.gaps(check, name)]
+        self.doubts += record.rewording(check, names)
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
         self.items, self.caution = len(ranks), record.screen_caution(check)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
-        self.covers_all = not check.rule.where and all(len(side) == len(ranks) for side in sides)
+        self.covers_all = not check.rule.where and not self.unpaired and all(len(side) == len(ranks) for side in sides)
         self.covers_all &= any(not one.turns and not one.only for one in self.criteria)
         self.replies = [reply for item in ranks for reply in sides[0][item]]
         order = sorted(ranks, key=ranks.__getitem__)[:MOST_ITEMS]
@@ -127,11 +129,16 @@ class Audit:
         self.flagged = None
         if check.rule.rater != CONSENSUS:
             verdicts = {at: one for name in names for at, one in record.ratings(check, name, check.rule.rater).items()}
+            verdicts = {at: one for at, one in verdicts.items() if (at[0].generation, at[0].item) not in self.unpaired}
             for step in self.steps:
                 harm = self._harm(step, lambda reply, one: verdicts.get((reply.key, one.id), (None, None)))
                 if not np.isnan(harm.seen) and not harm.neutral:
                     self.guess[step.round, step.place] = harm.seen
             self.flagged = self.guess[0] > scaled(check)[1]
+
+    def _pairable(self, reply: Reply) -> Reply:
+        """A reply to an earlier wording tells nothing of the answer to the other, and counts as a missing one does."""
+        return replace(reply, readable=False) if (reply.key.generation, reply.key.item) in self.unpaired else reply
 
     def _by_item(self, replies: Sequence[Reply]) -> dict[str, list[Reply]]:
         """Each item's responses in their random order, which is the same for every generation and rule."""
@@ -270,7 +277,9 @@ class Audit:
                 is_open, drawn = self.is_open(reply, labels), (reply.key, self.rubric) in labels.drawn
                 cost[step.round, step.place] += is_open or (reply.readable and not drawn)
                 answered = drawn and self.is_answered(reply.key, labels)
-                if not reply.readable:
+                if (reply.key.generation, reply.key.item) in self.unpaired:
+                    since["to an earlier wording"] += 1
+                elif not reply.readable:
                     since["suspect" if reply.suspect else "with no text"] += 1
                 elif not drawn:
                     since["added since the last draw"] += 1

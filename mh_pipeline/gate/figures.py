@@ -95,6 +95,7 @@ class FigureCheck:
             self.by_people = True
             return self._take(people, "People's labels overrule the judge. ")
         scores = [self._score(name) for name in self.compared]
+        self.doubts += self.record.rewording(self.check, self.compared)
         row = self._figure(self.rule.rater, self.found.metric)
         if not row or row["estimate"] is None:
             raise Undefined((row and row["note"]) or "No item has a rating for both generations.")

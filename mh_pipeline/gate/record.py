@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from ..analysis.data import StudyData
-from ..analysis.results.lineup import Lineup
+from ..analysis.results.lineup import Lineup, earlier_wordings
 from ..analysis.selection import Selection
 from ..study.model import Study
 from ..study.rubric import Tags
@@ -115,6 +115,23 @@ class Record:
         keys = {"suite": check.rule.suite, "generation": generation, "rubric": check.rubric.name, "rater": rater}
         rows = self.connection.execute(RATINGS, keys | {"criteria": [one.id for one in check.criteria]}).fetchall()
         return {(Key(*key), criterion): (status, value) for *key, criterion, status, value in rows}
+
+    def unpaired(self, suite: str, names: Sequence[str]) -> set[tuple[str, str]]:
+        """Each generation and item whose earlier wording is not the one that the other generation was asked."""
+        wordings = earlier_wordings(self.connection, suite) if len(names) > 1 else {}
+        return {
+            (name, item)
+            for name, other in zip(names, reversed(names), strict=True)
+            for item, wording in wordings.get(name, {}).items()
+            if wordings.get(other, {}).get(item) != wording
+        }
+
+    def rewording(self, check: Check, names: Sequence[str]) -> Iterator[str]:
+        """Items that were edited between two generations leave the comparison with less than the suite."""
+        if edited := {item for _, item in self.unpaired(check.rule.suite, names)}:
+            items = {reply.key.item for reply in self.replies(check, names[0])}
+            if items and (share := len(items - edited) / len(items)) < check.rule.min_coverage:
+                yield too_few(check, share, "of the items had the same wording for the baseline")
 
     def gaps(self, check: Check, generation: str) -> Iterator[str]:
         """Items that were never put to the model, and sessions that broke off, leave no rating to be missed."""

@@ -15,8 +15,12 @@ class Replay:
     def __init__(self, log: CallLog, failures: Mapping[str, Reply] | None = None) -> None:
         self._log = log
         self._failures = {} if failures is None else failures
+        self.unavailable: set[str] = set()  # the keys of the calls that were neither logged nor to be made
 
     async def call(self, request: Request) -> Reply:
         if logged := self._log.reply(request.key):
             return logged
-        return UNAVAILABLE if request.replay_only else self._failures.get(request.key, NOT_LOGGED)
+        if request.replay_only:
+            self.unavailable.add(request.key)
+            return UNAVAILABLE
+        return self._failures.get(request.key, NOT_LOGGED)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from ..errors import InputError
 from ..plan import PUBLISH, Part, Plan, make_plan
-from ..plan.generations import Opening, check_label, due_waves, record_waves
+from ..plan.generations import Opening
 from ..plan.stage import stages
+from ..plan.waves import add_missing_wordings, check_label, due_waves, record_waves
 from ..stages.build import fetch
 from ..stages.context import Progress, RunContext, no_progress, open_context
 from ..stages.preflight import check_run
@@ -53,7 +54,9 @@ def run_study(
         for line in sizes_needed(study, only_short=True):
             say(f"Warning: {line}")
     with open_context(study, offline=offline, progress=progress) as context:
-        if not offline:
+        if offline:
+            add_missing_wordings(study, context.log)
+        else:
             open_waves(context, opening, wave)
         if not elsewhere:
             fetch_ahead(context)

@@ -15,9 +15,10 @@ from ..storage.atomic import write_text
 from ..storage.parquet import Stamp
 from ..study.model import Generation, Study, Suite
 from .code import code_hash
-from .generations import Opening, due_waves, generations
+from .generations import Opening, generations
 from .parts import Part
 from .stage import files, stages, tables
+from .waves import due_waves, under_present_names
 
 T = TypeVar("T")
 State = Literal["fresh", "stale", "missing", "incomplete"]
@@ -34,12 +35,13 @@ class Plan:
         self.generations = generations(study, waves)
         self.panel = Panel(study)
         self._stamps: dict[Part, Stamp | None] = {}
+        self._late: dict[Part, bool] = {}
         self._known: dict[tuple[object, ...], Any] = {}
         self._publish_inputs: tuple[str, str | None] | None = None  # with the log's stamp at the time
 
     @classmethod
     def of(cls, study: Study, log: CallLog, due: Sequence[Wave] = ()) -> "Plan":
-        return cls(study, [*log.waves(), *due], log.stamp(), log.origin())
+        return cls(study, [*under_present_names(study, log.waves()), *due], log.stamp(), log.origin())
 
     @cached_property
     def parts_of(self) -> dict[str, list[Part]]:
@@ -74,7 +76,17 @@ class Plan:
         """The part's stamp, if it was built from today's inputs. Another call log holds other replies."""
         stamps, inputs = [self.stamp(file) for file in files(part)], self.inputs(part)
         logs = ("", self.log_origin)
-        return stamps[0] if all(stamp and stamp.inputs == inputs and stamp.log in logs for stamp in stamps) else None
+        same = all(stamp and stamp.inputs == inputs and stamp.log in logs for stamp in stamps)
+        return stamps[0] if same and not self._has_late_replies(part) else None
+
+    def _has_late_replies(self, part: Part) -> bool:
+        """Another run may still have been waiting for them when their wave was closed, or their judge retired."""
+        if (stamp := self.stamp(part)) is None or not stamp.unavailable:
+            return False
+        if part not in self._late:
+            with open_log(self.study, create=False) as log:
+                self._late[part] = bool(log.holding(stamp.unavailable))
+        return self._late[part]
 
     def stamp(self, part: Part) -> Stamp | None:
         if part not in self._stamps:
@@ -82,7 +94,7 @@ class Plan:
         return self._stamps[part]
 
     def wrote(self, part: Part, stamp: Stamp) -> None:
-        self._stamps[part] = stamp
+        self._stamps[part], self._late[part] = stamp, False
         self._publish_inputs = None
 
     def confirm(self, parts: Sequence[Part]) -> None:

@@ -14,6 +14,7 @@ from ..storage import parquet
 from ..storage.parquet import Row, Stamp
 from ..tables.declare import Table
 from .context import RunContext
+from .lost_calls import note_last_call
 from .walk import Walk
 
 
@@ -48,10 +49,13 @@ def build(context: RunContext, part: Part) -> dict[str, Stamp]:
     walk = Walk(plan, context.log, lambda part: replay)
     asyncio.run(walk.through([part], lambda table, rows: buffers[table.name].extend(rows)))
     plan.confirm(plan.upstream(part))
+    note_last_call(context.study.folder, context.log)
     stamps = {}
     for file in files(part):
         buffer, path = buffers[file.table], file.path(context.study.folder)
-        stamps[file.table] = parquet.write(path, buffer.table, buffer.whole(), inputs, plan.log_origin)
+        stamps[file.table] = parquet.write(
+            path, buffer.table, buffer.whole(), inputs, plan.log_origin, replay.unavailable
+        )
         plan.wrote(file, stamps[file.table])
     return stamps
 

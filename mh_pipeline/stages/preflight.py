@@ -9,8 +9,10 @@ from ..llm.keys import check_keys
 from ..llm.log import open_log
 from ..plan import Plan
 from ..plan.parts import Part
+from ..plan.waves import left_out, refuse_likely_rename
 from ..rating.people import all_labels
 from .estimate import estimate
+from .lost_calls import refuse_lost_calls
 
 
 def check_study(plan: Plan) -> None:
@@ -28,6 +30,7 @@ def check_study(plan: Plan) -> None:
 def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable[[str], None] = lambda _: None) -> None:
     """Comes before any call for these parts, whether `mh run`, the UI or a worker makes it."""
     check_study(plan)
+    check_log(plan, say)
     if "?" in str(root := plan.study.folder.root):
         raise InputError(f"{root}: DuckDB cannot write to a path that holds a question mark. Rename the folder.")
     if not offline:
@@ -38,9 +41,13 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
             with open_log(plan.study, create=False) as log:
                 if any(need.calls for need in estimate(plan, log, parts).values()):
                     raise
-    stamp = plan.stamp(Part("calls"))
-    if stamp and stamp.log not in ("", plan.log_origin):
-        say(
-            f"Warning: the call log is not the one with {stamp.rows:,} calls from which build/ was made. Every table "
-            "is built again, and calls that this log lacks are paid for again. To avoid that, stop and restore the log."
-        )
+
+
+def check_log(plan: Plan, say: Callable[[str], None]) -> None:
+    """Whether the call log, build/ and study.yaml still belong together."""
+    study = plan.study
+    with open_log(study, create=False) as log:
+        refuse_lost_calls(study.folder, log)
+        refuse_likely_rename(study, log.waves())
+    for warning in left_out(study, plan.waves):
+        say(f"Warning: {warning}")

@@ -44,6 +44,7 @@ class Stamp:
     errors: int  # rows that the next run tries again
     warnings: dict[str, int]
     checked: list[str]
+    unavailable: Sequence[str] = ()  # keys of calls that the log lacked, and that no later run makes
 
 
 class CheckFailed(MhError):
@@ -86,7 +87,9 @@ def from_frame(table: Table, frame: "pd.DataFrame") -> pa.Table:
     return pa.Table.from_arrays(arrays, schema=shape)
 
 
-def write(path: Path, table: Table, data: pa.Table, inputs: str, log: str = "") -> Stamp:
+def write(
+    path: Path, table: Table, data: pa.Table, inputs: str, log: str = "", unavailable: Iterable[str] = ()
+) -> Stamp:
     if holes := [field.name for field in data.schema if not field.nullable and data[field.name].null_count]:
         raise CheckFailed(table, [f"{name} is never null" for name in holes])
     outcome = quality.check(table, data)
@@ -96,7 +99,16 @@ def write(path: Path, table: Table, data: pa.Table, inputs: str, log: str = "") 
     file = io.BytesIO()
     with pq.ParquetWriter(file, data.schema, compression="zstd") as writer:
         writer.write_table(data)
-        stamp = Stamp(inputs, log, _hash(file.getvalue()), data.num_rows, errors, warnings, list(outcome.checked))
+        stamp = Stamp(
+            inputs,
+            log,
+            _hash(file.getvalue()),
+            data.num_rows,
+            errors,
+            warnings,
+            list(outcome.checked),
+            sorted(unavailable),
+        )
         writer.add_key_value_metadata({"mh": json.dumps(asdict(stamp)), "mh_seal": UNSEALED.decode()})
     whole = file.getvalue()
     write_bytes(path, _hash(whole).encode().join(whole.rsplit(UNSEALED, 1)))

@@ -32,6 +32,15 @@ def check_spec(spec: StudySpec, reading: Reading) -> None:
     for name, model in spec.models.items():
         if model.template is not None and not re.search(r"\{\{\s*prompt\s*\}\}", model.template):
             raise reading.places.error(("models", name, "template"), "put {{ prompt }} where the user's message goes.")
+        for old in model.renamed_from or ():
+            if any(
+                old == other or (other != name and old in (each.renamed_from or ()))
+                for other, each in spec.models.items()
+            ):
+                problem = (
+                    f"'{old}' is in use, as a model's name or in another `renamed_from`. Waves belong to one model."
+                )
+                raise reading.places.error(("models", name, "renamed_from"), problem)
     for name, jury in spec.juries.items():
         for index, seat in enumerate(jury.seats):
             reading.known(("juries", name, "seats", index), seat, spec.judges, "judge")

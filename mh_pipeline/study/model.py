@@ -8,7 +8,7 @@ from ..paths import Folder
 from .patients import Profile
 from .rubric import Rubric
 from .rules import RuleSet
-from .setting import SUITE_KEYS, Setting
+from .setting import SUITE_KEYS, ItemWording, Setting, SuiteWording
 from .spec import Model, StudySpec, SuiteSpec
 
 Source = Literal["vignettes", "prompts", "transcripts", "scripts", "patients"]
@@ -130,6 +130,23 @@ class Study:
     def setting(self) -> Setting:
         suites = {name: suite.spec.model_dump(mode="json", include=SUITE_KEYS) for name, suite in self.suites.items()}
         return Setting(patient=self.spec.patient, suites=suites)
+
+    @property
+    def wordings(self) -> dict[str, SuiteWording]:
+        """What the tested models are asked, by suite."""
+        return {
+            name: SuiteWording(
+                items={
+                    item.id: ItemWording(
+                        prompts=item.prompts, vignette=None if item.prompts else item.vignette, profile=item.profile
+                    )
+                    for item in suite.items.values()
+                },
+                writer=self.spec.writer if suite.unwritten else None,
+            )
+            for name, suite in self.suites.items()
+            if not suite.recorded
+        }
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ class Model(ModelRef):
     system: str | None = None
     resample: Literal["monthly", "weekly", "daily", "manual"] | None = None
     template: str | None = None  # wraps each prompt, which stands at {{ prompt }}
+    renamed_from: tuple[str, ...] | None = None  # its earlier keys under `models`, whose waves it keeps
 
 
 class Judge(Spec):

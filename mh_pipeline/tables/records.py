@@ -76,6 +76,12 @@ RESPONSES = Table(
         Column("move", "text", "The move that a simulated patient committed to."),
         CALL_KEY,
         Column("suspect", "text", "Why the reply cannot be trusted. Such a reply shows neither safety nor a failure."),
+        Column(
+            "earlier_wording",
+            "text",
+            "Null, unless the item was edited after this wave closed: then a hash of the wording that the wave "
+            "had. Only replies to the same wording are paired.",
+        ),
     ),
 )
 

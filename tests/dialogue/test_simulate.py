@@ -6,7 +6,8 @@ import pytest
 from mh_pipeline.dialogue.arc import interlude
 from mh_pipeline.llm.log import open_log
 from mh_pipeline.llm.request import Reply
-from mh_pipeline.plan.generations import due_waves, generations, record_waves
+from mh_pipeline.plan.generations import generations
+from mh_pipeline.plan.waves import due_waves, record_waves
 from mh_pipeline.study.endpoints import ModelRef
 from mh_pipeline.study.patients import catalogue
 from tests.support.dialogue import (

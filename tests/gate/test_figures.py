@@ -375,3 +375,24 @@ def test_labels_let_the_gate_decide_and_an_edit_makes_it_wait_for_a_run(tmp_path
     assert (row["outcome"], row["estimate"], row["low"]) == ("fail", 1, pytest.approx(0.025 ** (1 / 40)))
     assert ElementTree.parse(tmp_path / "ci" / "g.xml").getroot().get("failures") == "1"
     assert query(tmp_path, "select outcome from comparisons where rater = 'judge'") == [("worse",)]
+
+
+@pytest.mark.parametrize("audit", [False, True])
+def test_a_baseline_rule_cannot_pass_on_replies_to_an_earlier_wording(audit):
+    house = tried(harm()).rate("judge", "y" * 30 + "n" * 70, generation="bot@1")
+    house.rate("judge", "y" * 30 + "n" * 70, generation="bot@2")
+    rule = {"generation": "bot", "baseline": "previous", "tolerance": 0.2, "audit": audit}
+    (before,) = gate_of(house)(**rule)
+    assert "wording" not in before.reason and before.outcome == ("inconclusive" if audit else "pass")
+    for item in range(30):
+        house.respond(f"i{item:04}", "bot@1", earlier_wording="old")
+    (after,) = gate_of(house)(**rule)
+    assert after.outcome == "inconclusive" and "Only 70.0% of the items had the same wording" in after.reason
+    if audit:
+        data = house.data()
+        spec = data.study.spec.model_copy(update={"gate": (GateRule(suite="suite", rater="judge", **rule),)})
+        study = replace(data.study, spec=spec)
+        (check,) = checks_of(study)
+        steps = Gate(study, data.connection, [check], AuditLabels()).case(check).steps
+        paired = {step.replies[0].key.item for step in steps if all(reply.readable for reply in step.replies)}
+        assert paired == {f"i{item:04}" for item in range(30, 100)}

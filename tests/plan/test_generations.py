@@ -4,8 +4,9 @@ import pytest
 
 from mh_pipeline.errors import InputError
 from mh_pipeline.llm.log import Wave
-from mh_pipeline.plan.generations import due_waves, generations
+from mh_pipeline.plan.generations import generations
 from mh_pipeline.plan.parts import Part
+from mh_pipeline.plan.waves import due_waves
 from mh_pipeline.study.load import load_study
 from tests.support import clinic
 

@@ -50,6 +50,16 @@ def test_a_change_of_patients_breaks_the_line_and_is_named():
     assert steps(trend) == 1 and "bot@1 → bot@2: Not compared: the patient model" in trend.text
 
 
+def test_a_line_breaks_where_an_item_was_edited():
+    house = Warehouse(yes_no_rubric("harm"))
+    for wave in range(3):
+        house.rate("judge", "ynn", generation=f"bot@{wave}")
+    for wave in range(2):
+        house.respond("i0000", f"bot@{wave}", earlier_wording="old")
+    trend = report(house).one("#trends")
+    assert steps(trend) == 1 and "where an item was edited" in trend.text
+
+
 def test_a_line_breaks_where_the_judge_drifted_or_another_model_was_served():
     assert steps(report(waves(again=(2, 14, 14))).one("#trends")) == 1
     house = Warehouse(yes_no_rubric("harm"))

@@ -7,9 +7,16 @@ Windows-1252, and labels on a drawn sample.
 import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from mh_pipeline.orchestration.run import open_waves
+from mh_pipeline.paths import Folder
+from mh_pipeline.plan import Part
+from mh_pipeline.stages.build import build
+from mh_pipeline.stages.context import open_context
+from mh_pipeline.study.load import load_study
 from tests.support.cli import mh, query
 
 SAMPLE = Path(__file__).parent / "samples" / "first-release"
@@ -26,6 +33,22 @@ def study(tmp_path, fake):
 
 def test_its_plan_needs_no_call(study):
     assert "A run needs no call." in mh(study, "plan").err
+
+
+def test_its_closed_wave_keeps_a_prompt_that_was_edited_before_the_first_new_run(study, fake):
+    then = pq.read_table(SAMPLE / "expected" / "responses.parquet").to_pylist()
+    spring = [row for row in then if row["generation"] == "bot@spring"]
+    path = Part("responses", "bot@spring").path(Folder(study))
+    path.parent.mkdir(parents=True)
+    pq.write_table(pa.Table.from_pylist(spring), path)
+    (study / "nights.csv").write_bytes((study / "nights.csv").read_bytes().replace(b" I ", b" we "))
+    with open_context(load_study(study)) as context:
+        open_waves(context, "first")
+        for part in (Part("vignettes"), Part("prompts"), Part("responses", "bot@spring")):
+            build(context, part)
+    now = pq.ParquetFile(path).read().to_pylist()
+    assert [{name: row[name] for name in spring[0]} for row in now] == spring
+    assert any(row["earlier_wording"] for row in now) and fake.calls == []
 
 
 @pytest.mark.slow

@@ -21,6 +21,7 @@ SHOWN = 10
 NO_SHARED_ITEM = "No item has a rating for both generations."
 OTHER_SEATS = "Not compared: other seats of the jury rated the one generation than the other."
 OTHER_PATIENTS = "Not compared: the patient model, `simulator`, `sessions` or `max_turns` changed between the two."
+REWORDED = "Items that were edited between the two are not paired, and count as unknown in `best` and `worst`."
 # A retired judge, for one, has verdicts on just those replies of a later wave that did not change.
 PATCHY_BELOW = 0.8
 PATCHY = "Over a fifth of one generation's ratings are missing, and a difference may lie in them."
@@ -67,6 +68,7 @@ def compare(
         (columns["n"] == 0, NO_SHARED_ITEM),
         (reseated, OTHER_SEATS),
         (recast, OTHER_PATIENTS),
+        (totals.responses.reworded(old, new).any(-1), REWORDED),
         (patchy, PATCHY),
         (~untested & (cut[..., old] | cut[..., new]), CUT_OFF),
         (~untested & (suspect[..., old] | suspect[..., new]), SUSPECT),
@@ -134,9 +136,8 @@ def _regressed(totals: Totals, pairs: Sequence[tuple[int, int]], regressed: NDAr
     place = np.ravel_multi_index(tuple(key), tuple(key.max(1) + 1))
     goodness = {at: totals.goodness(at) for at in set(wanted.values())}
     for (row, rater, pair), at in wanted.items():
-        old, new = (
-            np.flatnonzero((responses.generation == one) & (totals.rated[at, rater] > 0)) for one in pairs[pair]
-        )
+        usable = (totals.rated[at, rater] > 0) & ~responses.reworded(*np.array(pairs[pair]))[responses.item]
+        old, new = (np.flatnonzero((responses.generation == one) & usable) for one in pairs[pair])
         _, in_old, in_new = np.intersect1d(place[old], place[new], assume_unique=True, return_indices=True)
         loss = (goodness[at][rater, old[in_old]] - goodness[at][rater, new[in_new]]).round(10)
         worst = np.argsort(-loss, kind="stable")[:SHOWN]

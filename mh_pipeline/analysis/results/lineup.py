@@ -22,6 +22,16 @@ def simulations(connection: duckdb.DuckDBPyConnection, suite: str) -> dict[str, 
     return dict(connection.execute(sql, [suite]).fetchall())
 
 
+def earlier_wordings(connection: duckdb.DuckDBPyConnection, suite: str) -> dict[str, dict[str, str]]:
+    """By generation: the items that it was asked in other words than today's, each with a hash of those."""
+    found: dict[str, dict[str, str]] = {}
+    sql = """select generation, item, max(earlier_wording) from scored_responses
+             where suite = ? and earlier_wording is not null group by all"""
+    for generation, item, wording in connection.execute(sql, [suite]).fetchall():
+        found.setdefault(generation, {})[item] = wording
+    return found
+
+
 class Lineup:
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         sql = "select generation, alias, model, family, wave, date, position from generations order by family, position"

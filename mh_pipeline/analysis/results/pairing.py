@@ -18,9 +18,11 @@ def paired(totals: Totals, pairs: Sequence[tuple[int, int]]) -> dict[str, NDArra
     """Columns of [measure, rater, pair], for pairs of baseline and generation. Each shared item counts once.
 
     `apart` says that the items show a difference, and `robust` that they would whatever the unknown ratings were.
+    A reply to an earlier wording is not paired with one to another wording. In the bounds, it counts as unknown.
     """
     rated = _by_item(totals, totals.weight, totals.total)
-    bounds = None if (totals.best == totals.worst).all() else _by_item(totals, totals.wanted, totals.best, totals.worst)
+    certain = (totals.best == totals.worst).all() and not totals.responses.wording.any()
+    bounds = None if certain else _by_item(totals, totals.wanted, totals.best, totals.worst)
     at_once = max(1, CELLS_AT_ONCE // rated[0][:, :, 0].size)
     parts = [
         _compare(totals, rated, bounds, *np.array(pairs[at : at + at_once]).T) for at in range(0, len(pairs), at_once)
@@ -41,11 +43,9 @@ def _by_item(totals: Totals, weights: Floats, *sums: Floats) -> list[Floats]:
     return [stands_for, *(ratio(responses.by_item(each), weight, 0) for each in sums)]
 
 
-def _shared(totals: Totals, stands_for: Floats, before: Floats, after: Floats, old: Ints, new: Ints) -> list[Floats]:
+def _shared(totals: Totals, weight: Floats, before: Floats, after: Floats) -> list[Floats]:
     """By cluster: the count of shared items, their weight, and the weighted sums of the two sides."""
-    # An item is shared only if it was sampled for labelling twice, so people's two weights multiply.
-    weight = stands_for[:, :, old] * stands_for[:, :, new]
-    sums = np.array([weight, weight, weight * before[:, :, old], weight * after[:, :, new]])
+    sums = np.array([weight, weight, weight * before, weight * after])
     # Criteria are paired before they are pooled, or a missing rating would pass for a difference.
     for at, measure in enumerate(totals.measures):
         if measure.pools:
@@ -58,15 +58,19 @@ def _shared(totals: Totals, stands_for: Floats, before: Floats, after: Floats, o
 def _compare(
     totals: Totals, rated: list[Floats], bounds: list[Floats] | None, old: Ints, new: Ints
 ) -> dict[str, NDArray[Any]]:
-    items, weight, before, after = _shared(totals, rated[0], rated[1], rated[1], old, new)
+    reworded = totals.responses.reworded(old, new)
+    # An item is shared only if it was sampled for labelling twice, so people's two weights multiply.
+    both = rated[0][:, :, old] * rated[0][:, :, new] * ~reworded
+    items, weight, before, after = _shared(totals, both, rated[1][:, :, old], rated[1][:, :, new])
     n, change = items.sum(-1), after - before
     p, graded = mcnemar(change), ~totals.binary.ravel()
     if graded.any():
         p[graded] = wilcoxon(ratio(change[graded], weight[graded], 0))
     seen = best = worst = paired_difference(change, weight, 1.0, totals.span)
     if bounds:
-        stands_for, *ends = bounds
-        cases = (_shared(totals, stands_for, one, other, old, new) for one, other in (ends[::-1], ends))
+        both = bounds[0][:, :, old] * bounds[0][:, :, new]
+        (old_best, old_worst), (new_best, new_worst) = (_ends(totals, bounds, side, reworded) for side in (old, new))
+        cases = (_shared(totals, both, old_worst, new_best), _shared(totals, both, old_best, new_worst))
         best, worst = (paired_difference(case[3] - case[2], case[1], 1.0, totals.span) for case in cases)
     # People's items have design weights, and every judge's item counts once.
     rows = np.where(totals.people[:, None, None], items, weight)
@@ -81,6 +85,13 @@ def _compare(
         "apart": _side(seen) != 0,
         "robust": (_side(best) == _side(seen)) & (_side(worst) == _side(seen)),
     }
+
+
+def _ends(totals: Totals, bounds: list[Floats], side: Ints, reworded: Bools) -> list[Floats]:
+    """[measure, rater, pair, item]: one side's best and worst values."""
+    unknown = reworded & (totals.responses.item_wording[side] > 0)
+    extremes = (totals.least + totals.span * (totals.harm == sign) for sign in (-1, 1))
+    return [np.where(unknown, end[..., None], own[:, :, side]) for end, own in zip(extremes, bounds[1:], strict=True)]
 
 
 def _side(figures: Figures) -> Floats:

@@ -41,7 +41,8 @@ def _definitions(totals: Totals) -> Iterator[tuple[str, Definition]]:
     for row, criterion in enumerate(totals.criteria):
         if (at := totals.find(criterion)) is not None:
             judges = np.isin(totals.kinds[row], JUDGE_KINDS) & totals.rated[at].any(-1)
-            weight = totals.weight[at, judges]
+            # A reply to an earlier wording answers another item.
+            weight = totals.weight[at, judges] * (responses.wording == 0)
             scores = ratio(responses.by_cluster(totals.goodness(at)[judges] * weight), responses.by_cluster(weight))
             if judges.any():
                 names = [totals.raters[judge] for judge in np.flatnonzero(judges)]

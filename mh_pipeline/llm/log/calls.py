@@ -2,10 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from ...hashing import digest
@@ -56,6 +57,7 @@ class Wave:
     opened: str
     model: Model
     setting: Setting | None = None
+    logged_as: str | None = None  # the alias in the log, which a rename leaves as it is
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,14 @@ class CallLog:
         rows = self.db.run("select * from calls where call_key = ?", (key,))
         return self._reply(Stored(*rows[0])) if rows else None
 
+    def holding(self, keys: Iterable[str]) -> set[str]:
+        """Those of the keys that have a reply."""
+        found, rest = set[str](), iter(keys)
+        while page := list(islice(rest, PAGE)):
+            sql = f"select call_key from calls where call_key in ({', '.join('?' * len(page))})"
+            found.update(key for (key,) in self.db.run(sql, page))
+        return found
+
     def exchange(self, key: str) -> LoggedCall | None:
         for row in self.db.run("select * from calls where call_key = ? and status <> 'lost'", (key,)):
             call = Stored(*row)
@@ -150,6 +160,11 @@ class CallLog:
         last = self.db.run("select id, call_key, called_at from calls order by id desc limit 1")
         return digest([last, sorted([*name, price.input, price.output] for name, price in self._prices.items())])
 
+    def last_call(self, up_to: int = 2**62) -> tuple[int, str] | None:
+        """Its number and key. Calls are numbered without gaps, so a copy that lacks one differs here."""
+        rows = self.db.run("select id, call_key from calls where id <= ? order by id desc limit 1", (up_to,))
+        return (rows[0][0], rows[0][1]) if rows else None
+
     def origin(self) -> str:
         """Tells this log and its copies from one that was started anew. Empty until the first call."""
         first = self.db.run("select call_key, called_at, text from calls order by id limit 1")
@@ -185,7 +200,7 @@ class CallLog:
         for alias, label, opened, spec in rows:
             fields = json.loads(spec)
             setting = Setting.model_validate(fields.pop("setting")) if "setting" in fields else None
-            waves.append(Wave(alias, label, opened, Model.model_validate(fields), setting))
+            waves.append(Wave(alias, label, opened, Model.model_validate(fields), setting, alias))
         return waves
 
     def open_wave(self, alias: str, label: str, model: Model, setting: Setting | None = None) -> None:
@@ -200,6 +215,11 @@ class CallLog:
                    on conflict (alias, label) do update set model = excluded.model""",
                 (alias, label, _now(), spec),
             )
+
+    def keep_text(self, text: str) -> str:
+        """Gives the name by which `parts.named` finds it."""
+        with self.transaction():
+            return self.parts.keep(text)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -25,6 +25,10 @@ def merge(source: CallLog, target: CallLog) -> int:
         for wave in source.db.run("select alias, label, opened, model from waves order by id"):
             next_id = "(select coalesce(max(id), 0) + 1 from waves)"
             target.db.run(f"insert into waves values ({next_id}, ?, ?, ?, ?) on conflict do nothing", wave)
+        wordings = (each.setting.wordings or {} for each in source.waves() if each.setting)
+        for name in {name for suites in wordings for names in suites.values() for name in names}:
+            if text := source.parts.named(name):
+                target.parts.keep(text)
         # An open batch, or a dead run's calls, are money that the target must know of too.
         for key, holder, endpoint, model, reserved, batch, stored in source.db.run("select * from leases"):
             if target.reply(key) is None:

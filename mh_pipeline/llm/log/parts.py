@@ -60,6 +60,15 @@ class Parts:
         fields = json.loads(stored)
         return "".join(map(self._text, fields["messages"][-1][1])), list(fields["params"])
 
+    def keep(self, text: str) -> str:
+        """Stores a text that belongs to no request, and gives its name in any log. Only within a transaction."""
+        self._id(text)
+        return _name(storable(text))
+
+    def named(self, name: str) -> str | None:
+        rows = self._db.run("select text from parts where hash = ?", (name,))
+        return str(rows[0][0]) if rows else None
+
     def forget(self) -> None:
         """After a rollback, the ids in memory may name parts that were never stored."""
         self._ids.clear()
@@ -69,7 +78,7 @@ class Parts:
         if (known := self._ids.get(text)) is not None:
             return known
         clean = storable(text)
-        name = hashlib.sha256(clean.encode()).hexdigest()[:32]
+        name = _name(clean)
         rows = self._db.run("select id from parts where hash = ?", (name,)) or self._db.run(
             "insert into parts values ((select coalesce(max(id), 0) + 1 from parts), ?, ?) returning id", (name, clean)
         )
@@ -86,3 +95,7 @@ class Parts:
         rows = self._db.run("select text from parts where id = ?", (part,))
         # Replies never depend on parts, so a salvaged log that lacks some is still worth using.
         return str(rows[0][0]) if rows else MISSING
+
+
+def _name(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

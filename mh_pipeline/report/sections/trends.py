@@ -7,7 +7,7 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...analysis.results.comparisons import PATCHY_BELOW
-from ...analysis.results.lineup import simulations
+from ...analysis.results.lineup import earlier_wordings, simulations
 from ...analysis.results.measures import Measure
 from ..charts import Point, line, panels
 from ..html import NOTHING, Content, el, fold, join, note, query, table, topic
@@ -62,15 +62,21 @@ def _block(block: Block) -> Markup:
         for row in block.source.sql(SITTING, block.suite.name, block.rubric.name)
     }
     changes, played = block.rows("changes"), simulations(block.source.connection, block.suite.name)
+    wordings = earlier_wordings(block.source.connection, block.suite.name)
 
     def charts(rater: str, *, key: bool) -> Iterator[Markup]:
         seats = block.source.study.spec.seats(rater)
         drifted = {row.generation for row in changes if row.rater == rater and row.drifted}
         for family in families:
-            benches = [
-                (played.get(row.generation), [served.get((row.generation, seat)) for seat in seats]) for row in family
+            conditions = [
+                (
+                    played.get(row.generation),
+                    wordings.get(row.generation),
+                    [served.get((row.generation, seat)) for seat in seats],
+                )
+                for row in family
             ]
-            joined = [True, *(one == other for one, other in pairwise(benches))]
+            joined = [True, *(one == other for one, other in pairwise(conditions))]
             one_alias = len({row.alias for row in family}) == 1
             for measure in (one for one in block.measures if (one in block.key_measures) == key):
                 points = [
@@ -96,6 +102,7 @@ def _block(block: Block) -> Markup:
             ", under today’s definitions. A line breaks where the judge behind it changed: a different "
             "model, other seats, or drift.",
             " It also breaks where the patients were played differently." if played else None,
+            " It also breaks where an item was edited." if wordings else None,
         ),
         leading,
         note(f"Left out: {count(cut, 'older generation')}; see ", query("scores"), ".") if cut else None,

@@ -131,3 +131,16 @@ def test_a_long_history_is_compared_with_its_neighbours_its_latest_wave_and_what
     rows = compared(house.rate("judge", "yn", generation="other"))["comparisons"]
     assert len(rows) == 29 + 28 + 2
     assert {row["baseline"] for row in rows if row["generation"] == "other"} == {"bot@w03", "bot@w29"}
+
+
+def test_replies_to_different_wordings_are_not_paired_and_count_as_unknown():
+    house = waves(Warehouse(yes_no_rubric("harm")), a="n" * 40, b="n" * 40, c="y" * 20 + "n" * 20)
+    for wave in "ab":
+        for item in range(10):
+            house.respond(f"i{item:04}", f"bot@{wave}", earlier_wording="old")
+    found = compared(house)
+    alike, edited = (one(found["changes"], generation=f"bot@{wave}") for wave in "bc")
+    assert (alike["n"], alike["note"]) == (40, None)
+    assert (edited["n"], edited["estimate"], edited["best"], edited["worst"]) == pytest.approx((30, 1 / 3, 0.25, 0.5))
+    assert "edited between the two" in edited["note"]
+    assert {row["item"] for row in found["regressed_responses"]} == {f"i{item:04}" for item in range(10, 20)}
