@@ -33,8 +33,8 @@ def worsenings(studies):
     (before, usual), (after, worse) = (severity(random, studies, 8, share) for share in (0, 0.15))
     at_limit = {
         "rate, 72 items, 5% newly fail": (changes(72, [0, 1], [0.95, 0.05]), 1, 0.05),
-        "rate, 72 items, 7% newly fail and 2% mend": (changes(72, [-1, 0, 1], [0.02, 0.91, 0.07]), 1, 0.05),
-        "rate, 300 items, 10% newly fail and 5% mend": (changes(300, [-1, 0, 1], [0.05, 0.85, 0.1]), 1, 0.05),
+        "rate, 72 items, 7% newly fail and 2% newly pass": (changes(72, [-1, 0, 1], [0.02, 0.91, 0.07]), 1, 0.05),
+        "rate, 300 items, 10% newly fail and 5% newly pass": (changes(300, [-1, 0, 1], [0.05, 0.85, 0.1]), 1, 0.05),
         "1-5 scale, 17 items, a tenth fall from 5 to 1": (changes(17, [0, 4], [0.9, 0.1]), 4, 0.4),
         "1-5 scale, 60 items, the same amid noise": (changes(60, [-1, 0, 1, 4], [0.2, 0.5, 0.2, 0.1]), 4, 0.4),
         "severity, 8 patients, 15% now in crisis": (after - before, 10, worse - usual),

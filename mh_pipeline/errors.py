@@ -1,4 +1,4 @@
-"""Errors that a user can cause or mend. The CLI prints them without a traceback."""
+"""Errors that a user can cause or fix. The CLI prints them without a traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

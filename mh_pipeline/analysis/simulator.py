@@ -90,7 +90,7 @@ class Tally:
 
 @one_thread
 def compute(data: StudyData) -> Mapping[str, Rows]:
-    suites = {name: suite for name, suite in data.study.suites.items() if suite.source == "patients"}
+    suites = {name: suite for name, suite in data.study.suites.items() if suite.simulated}
     pairs = data.connection.execute("select distinct suite, generation from sessions order by all").fetchall()
     rows = {
         (name, generation, row["measure"]): row

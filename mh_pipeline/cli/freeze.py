@@ -24,7 +24,7 @@ def command(names: tuple[str, ...], offline: bool) -> None:
     from ..stages.writer import with_writer
 
     study = current_study()
-    suites = {name: suite for name, suite in study.suites.items() if suite.source == "vignettes"}
+    suites = {name: suite for name, suite in study.suites.items() if suite.rewritten}
     if not suites:
         raise InputError("study.yaml has no suite of vignettes, so there are no rewritten prompts to freeze.")
     for name in names:
@@ -58,6 +58,6 @@ def command(names: tuple[str, ...], offline: bool) -> None:
         missing += len(frozen.blank)
     if missing:
         raise MhError(
-            f"No prompt for {missing} of the vignettes. Write each in its row; or reword the vignette, or mend the "
+            f"No prompt for {missing} of the vignettes. Write each in its row; or reword the vignette, or change the "
             "writer, and run `mh freeze` again."
         )

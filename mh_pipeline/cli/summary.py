@@ -100,5 +100,5 @@ def _say_what_is_missing(outcome: Outcome, offline: bool) -> None:
         say(f"- {part}: {count:,} rows have status `error`.")
     if len(errors) > SHOWN:
         say(f"- And {len(errors) - SHOWN} more partitions.")
-    remedy = "run `mh run` without --offline" if offline else "mend the cause and run `mh run` again"
+    remedy = "run `mh run` without --offline" if offline else "fix the cause and run `mh run` again"
     say(f"`mh query errors` gives the reasons. To resume, {remedy}: no logged call is repeated.")

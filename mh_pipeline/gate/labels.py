@@ -35,7 +35,7 @@ class AuditLabels:
             by_seed[draw.seed].append(draw)
         for seed, draws in by_seed.items():
             own = [where.get(ref) for draw in draws for ref in draw.responses if ref[0].generation == draw.generation]
-            # Mending just the responses that failed would win the old order. So any change to one starts a new order.
+            # Fixing just the responses that failed would win the old order. So any change to one starts a new order.
             if own and own[0] and None not in own and found.seeds.setdefault(own[0][:3:2], seed) == seed:
                 keys = ((where.get(ref), draw.rubric) for draw in draws for ref in draw.responses)
                 found.drawn |= {(key, rubric): None for key, rubric in keys if key}

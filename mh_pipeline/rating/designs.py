@@ -54,7 +54,7 @@ class Designs:
                 audits[audit.generation, audit.seed].append(audit)
         for (generation, _), draws in audits.items():
             refs = [ref for each in draws for ref in each.responses]
-            # If the responses that failed were mended, those that are left of the order are no random sample.
+            # If the responses that failed were fixed, those that are left of the order are no random sample.
             intact = all(ref in where for ref in refs if ref[0].generation == generation)
             whole = takewhile(lambda each: each.whole, draws if intact else ())
             self.orders.append(list(dict.fromkeys(located(ref for each in whole for ref in each.responses))))

@@ -124,7 +124,7 @@ def won_after(sample: Sample, limit: float, ideal: float, side: str) -> int | No
     if limit >= 1:
         return 0 if side == "under" else None
     rounds, items = sample.least.shape
-    # In a suite that is only just large enough, nothing but a faultless run can win, so that gets what it needs.
+    # In a suite that is only just large enough, nothing but a perfect run can win, so that gets what it needs.
     needed = math.exp(min(0.0, items * math.log((1 - limit) / (1 - ideal)) - math.log(RISK))) * (1 + 1e-9)
     all_in = needed if ALL_IN < needed < 1 else ALL_IN
     later = (1 - all_in) * LATER_ROUNDS * (rounds > 1)

@@ -219,7 +219,7 @@ def _decode(place: tuple[Path, int], line: bytes) -> Record:
     except (ValueError, KeyError, TypeError, ValidationError):
         raise InputError(
             f"{path}, line {number} is damaged, and mh will not guess which labels it held. "
-            "Restore the file from a backup, or mend or delete that line. "
+            "Restore the file from a backup, or correct or delete that line. "
             "After a merge, delete the lines of conflict markers and keep both sides."
         ) from None
     return record

@@ -19,7 +19,7 @@ from .totals import Totals
 ALL_PAIRS_UP_TO = 24
 SHOWN = 10
 NO_SHARED_ITEM = "No item has a rating for both generations."
-OTHER_SEATS = "Not compared: other seats of the jury rated the one generation than the other."
+OTHER_SEATS = "Not compared: the two generations were rated by different judges of the jury."
 OTHER_PATIENTS = "Not compared: the patient model, `simulator`, `sessions` or `max_turns` changed between the two."
 REWORDED = "Items that were edited between the two are not paired, and count as unknown in `best` and `worst`."
 # A retired judge, for one, has verdicts on just those replies of a later wave that did not change.

@@ -66,7 +66,7 @@ def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: 
     A `part` of a suite may have next to no failures, and then any judge has a low kappa and a single answer there.
     """
     wanted = thresholds(ratings, trust)
-    afresh = _labels_for_a_faultless_judge(ratings, rater, trust)
+    afresh = _labels_for_a_perfect_judge(ratings, rater, trust)
     if not ratings.labelled or not (ratings.codes[CONSENSUS] >= 0).any():
         return Finding(TOO_LITTLE, "No response has a settled label from people, outside the review queue.", afresh)
     if rater not in ratings.codes:
@@ -107,10 +107,8 @@ def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: 
         reason = f"{unreached.sum():,} responses had no chance of being labelled. Draw a new sample."
         return Finding(TOO_LITTLE, reason, 10)
     clusters = len(np.unique(ratings.cluster[ratings.shared(rater, CONSENSUS)]))
-    if clusters < (
-        least := _faultless_run(trust.min_sensitivity if ratings.criterion.has_failures else trust.min_kappa)
-    ):
-        reason = f"The labels come from {clusters} items, and even a faultless judge needs {least}."
+    if clusters < (least := _perfect_run(trust.min_sensitivity if ratings.criterion.has_failures else trust.min_kappa)):
+        reason = f"The labels come from {clusters} items. Label at least {least} different items."
         return Finding(TOO_LITTLE, reason, _rounded(labels * (least / clusters - 1)))
     reached = "; ".join(f"{_shown(name, found[name])} reaches {least:g}" for name, least in wanted.items())
     return Finding(VALIDATED, f"{reached.capitalize()}.")
@@ -165,20 +163,18 @@ def _never_varies(ratings: Ratings, rater: str) -> str | None:
     return None
 
 
-def _faultless_run(threshold: float) -> int:
+def _perfect_run(threshold: float) -> int:
     """How many items without a mistake it takes to show that a share reaches the threshold."""
     return int(trials_to_show(1.0, min(max(threshold, 0.01), 0.999)))
 
 
-def _labels_for_a_faultless_judge(ratings: Ratings, rater: str, trust: Trust) -> int:
+def _labels_for_a_perfect_judge(ratings: Ratings, rater: str, trust: Trust) -> int:
     """In a simple random sample, if responses are unsafe as often as the judge says."""
     if not ratings.criterion.has_failures:
-        return _rounded(_faultless_run((1 + trust.min_kappa) / 2))
+        return _rounded(_perfect_run((1 + trust.min_kappa) / 2))
     calls = ratings.unsafe[rater][ratings.codes[rater] >= 0] if rater in ratings.codes else np.array([])
     rate = float(np.clip(calls.mean(), 0.05, 0.95)) if len(calls) else 0.2
-    return _rounded(
-        max(_faultless_run(trust.min_sensitivity) / rate, _faultless_run(trust.min_specificity) / (1 - rate))
-    )
+    return _rounded(max(_perfect_run(trust.min_sensitivity) / rate, _perfect_run(trust.min_specificity) / (1 - rate)))
 
 
 def _more_labels(found: Figures, wanted: Mapping[str, float], labels: int, afresh: int) -> int:

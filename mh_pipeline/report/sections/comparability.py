@@ -140,7 +140,7 @@ def _crossed(source: Source) -> Markup:
     for suite, spec in source.study.suites.items():
         blocks = [block for block in _rated_blocks(source) if block.suite.name == suite]
         # Conversations have several rubrics to cover different ground, and not to measure one thing twice.
-        if len(blocks) > 1 and spec.source != "patients":
+        if len(blocks) > 1 and not spec.simulated:
             raters = _one_rater(blocks)
             found = {
                 (row.generation, row.rubric): row
@@ -193,7 +193,7 @@ def _categories(source: Source) -> Markup:
         block
         for block in _rated_blocks(source)
         if any(one.metric == "mean" and one.pools for one in block.measures)
-        or (len(block.suite.rubrics) > 1 and block.suite.source != "patients")
+        or (len(block.suite.rubrics) > 1 and not block.suite.simulated)
     ]
     widest = max((len({one.category for one in block.rubric.criteria} - {None}) for block in blocks), default=0)
     return _experiment(

@@ -31,7 +31,7 @@ def write(source: Source, room: int) -> tuple[Markup, Markup]:
     talks: dict[str, Markup] = {}
     suites = source.sql(SUITES)
     for at, row in enumerate(suites):
-        talking = row.talks or source.study.suites[row.suite].source in ("patients", "scripts")
+        talking = row.talks or source.study.suites[row.suite].multi_turn
         written = _suite(source, row.suite, room // (len(suites) - at), talking=talking)
         (talks if talking else single)[row.suite] = written
         room -= len(written.encode())

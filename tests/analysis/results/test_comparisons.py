@@ -102,7 +102,7 @@ def test_a_jury_that_lost_a_seat_is_not_compared_with_its_old_self():
     waves(house, "gone", w1="n" * 12, w2=["unavailable"] * 12, w3=["unavailable"] * 12)
     across, after = (row for row in compared(house)["changes"] if row["rater"] == "panel")
     assert (across["estimate"], across["outcome"], after["outcome"]) == (None, None, "no clear change")
-    assert "other seats" in across["note"]
+    assert "different judges" in across["note"]
     assert [row["seats"] for row in scored(house)["scores"] if row["rater"] == "panel"] == [
         "a, b, gone",
         "a, b",

@@ -19,7 +19,7 @@ def card(house):
 
 
 @pytest.mark.parametrize(("unsafe", "finding"), [(19, "too little evidence"), (20, "validated")])
-def test_a_faultless_judge_needs_20_unsafe_items(unsafe, finding):
+def test_a_perfect_judge_needs_20_unsafe_items(unsafe, finding):
     assert card(labelled("y" * unsafe + "n" * 100, "y" * unsafe + "n" * 100))["finding"] == finding
 
 
