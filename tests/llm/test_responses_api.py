@@ -75,3 +75,9 @@ def test_a_batch_uses_it_too_and_a_change_of_api_repeats_no_call(tmp_path, provi
     assert statuses(replies) == {"ok": 3} and all(call.batch and "input" in call.body for call in provider.calls)
     assert run(study_with(tmp_path, provider.endpoint()), many(3))[0] == replies
     assert len(provider.calls) == 3
+
+
+def test_a_model_that_is_served_only_there_is_pointed_to_the_key(tmp_path, provider):
+    provider.script("m", error(404, "This model is only supported in v1/responses and not in v1/chat/completions."))
+    _, client = run(study_with(tmp_path, provider.endpoint()), [ask()])
+    assert "`responses: true`" in client.problems[0]

@@ -40,6 +40,9 @@ SCHEMA = re.compile(
 )
 # The server takes schemas, but not one as large as this. llama.cpp may say so with a 500.
 GRAMMAR = re.compile(r"compiled grammar|grammar compilation|schema is too complex|failed to parse grammar")
+ONLY_RESPONSES = re.compile(
+    r"v1/responses.{0,40}chat/completions|chat/completions.{0,120}v1/responses|use the responses api"
+)
 OUT_OF_ROOM = "max_tokens or model output limit was reached"
 UNSUPPORTED = re.compile(r"unsupported_(parameter|value)|unknown_parameter|unrecognized request argument")
 # A 200 that holds an error, and a failed line of a batch, have no status of their own.
@@ -84,6 +87,8 @@ def read_error(status: int, body: Any, headers: Mapping[str, str], params: Mappi
         return Reply("blocked", input_tokens=0, output_tokens=0, detail=f"{_categories(inner)}{message}")
     if status == 413 or TOO_LONG.search(said):
         return Reply("too_long", input_tokens=0, output_tokens=0, detail=message)
+    if ONLY_RESPONSES.search(said):
+        return CallFailed("model", why, remedy="Give this model an endpoint with `responses: true`.")
     if status in (404, 410) or NO_MODEL.search(said):
         remedy = (
             "Check the model's name and base_url. Its history is kept. If a judge is gone for good, give it "

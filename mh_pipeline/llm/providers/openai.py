@@ -1,4 +1,4 @@
-"""OpenAI's chat completions, and every server that imitates them."""
+"""OpenAI's chat completions and responses, and every server that imitates them."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from ...study.endpoints import Endpoint
 from ..keys import secret
 from ..provider import CallFailed, FailureKind, ListedModel, Submission
 from ..request import Reply, Request
-from ..shapes import chat
+from ..shapes import chat, responses
 from .clouds import azure_tokens, google_credentials
 from .sdk import CLOCK_SLACK_S, Api, SdkProvider
 from .wire import (
@@ -24,7 +24,6 @@ from .wire import (
     object_in,
 )
 
-ROUTE = "/v1/chat/completions"
 MODELS = "/models"
 
 
@@ -38,9 +37,10 @@ class OpenAI(SdkProvider):
         def client(http: httpx2.AsyncClient) -> openai.AsyncOpenAI:
             return openai.AsyncOpenAI(**account, default_query=query, max_retries=0, http_client=http)
 
+        shape, self._path = (responses, "/responses") if endpoint.responses else (chat, "/chat/completions")
         # The SDK is slow to join an address and a path at every call.
-        url = ("" if endpoint.cloud else address) + "/chat/completions"
-        api = Api(MODELS, chat.body_for, chat.read, _listed_model, "openai")
+        url = ("" if endpoint.cloud else address) + self._path
+        api = Api(MODELS, shape.body_for, shape.read, _listed_model, "openai")
         super().__init__(api, url, Connections(endpoint, client, openai.APIError), options)
 
     async def models(self) -> list[ListedModel]:
@@ -48,9 +48,8 @@ class OpenAI(SdkProvider):
         return [_listed_model(card) for card in cards if isinstance(card, dict) and "id" in card]
 
     async def submit(self, name: str, requests: Sequence[tuple[str, Request]], uploaded: Callable[[str], None]) -> str:
-        lines = (
-            encode({"custom_id": key, "method": "POST", "url": ROUTE, "body": chat.body_for(r)}) for key, r in requests
-        )
+        route, body_for = f"/v1{self._path}", self._api.body
+        lines = (encode({"custom_id": key, "method": "POST", "url": route, "body": body_for(r)}) for key, r in requests)
         file = ("file", (f"{name}.jsonl", b"\n".join(lines) + b"\n", "application/jsonl"))
         form: openai.RequestOptions = {"headers": {**self._options["headers"], "Content-Type": "multipart/form-data"}}
         response = await self._connections.read(
@@ -60,7 +59,7 @@ class OpenAI(SdkProvider):
             large=True,
         )
         uploaded(upload := object_in(response, "id")["id"])
-        body = {"input_file_id": upload, "endpoint": ROUTE, "completion_window": "24h", "metadata": {"mh": name}}
+        body = {"input_file_id": upload, "endpoint": route, "completion_window": "24h", "metadata": {"mh": name}}
         response = await self._connections.read(
             lambda sdk: sdk.post("/batches", body=body, cast_to=httpx2.Response, options=self._options)
         )
@@ -100,7 +99,10 @@ class OpenAI(SdkProvider):
         for file in filter(None, (batch.get("output_file_id"), batch.get("error_file_id"))):
             for line in lines_in(await self._get(f"/files/{file}/content", large=True)):
                 response = line.get("response") or {"body": {"error": line.get("error")}}
-                yield line["custom_id"], chat.read(response.get("status_code") or 200, response.get("body"), {}, {})
+                # The endpoint's choice of API may have changed since the batch was sent.
+                body = response.get("body")
+                read = responses.read if isinstance(body, dict) and "output" in body else chat.read
+                yield line["custom_id"], read(response.get("status_code") or 200, body, {}, {})
 
 
 def open_provider(endpoint: Endpoint) -> OpenAI:
