@@ -1,6 +1,7 @@
 """One generation's conversations: a tested model's replies to the prompts, or the replies that a suite recorded."""
 
 import json
+from dataclasses import replace
 from itertools import groupby
 
 from mh_pipeline.dialogue.closed_wave import replay_conversation
@@ -30,8 +31,9 @@ class Responses(Stage):
         generation = generation_of(plan, part)
         asked = [[suite.name, suite.spec.samples] for suite in plan.suites_of(generation)]
         dialogues = plan.once(dialogue_settings, plan)
+        product = [repr(plan.products.expected(plan.study, generation)), len(plan.products.discarded)]
         held = generation.setting and generation.setting.model_dump_json()
-        return [plan.items_hash, dialogues, asked, reply_settings(generation.model), generation.wave, held]
+        return [plan.items_hash, dialogues, asked, reply_settings(generation.model), generation.wave, held, product]
 
     def endpoints(self, plan: Plan, part: Part) -> set[str]:
         generation = generation_of(plan, part)
@@ -46,6 +48,7 @@ class Responses(Stage):
             for _, turns in groupby(recorded_responses(work.study, generation.name), lambda each: each.key[:4]):
                 work.emit(RESPONSES, map(row_of, turns))
             return
+        generation = _with_log(work, generation)
         suites = {suite.name: suite for suite in work.plan.suites_of(generation)}
         names = (generation.setting and generation.setting.wordings) or {}
         wordings = {
@@ -75,6 +78,13 @@ def _wording(log: CallLog, name: str) -> SuiteWording | None:
     """A salvaged log may have lost it."""
     text = log.parts.named(name)
     return SuiteWording.model_validate(json.loads(text)) if text else None
+
+
+def _with_log(work: Work, generation: Generation) -> Generation:
+    products, model = work.plan.products, generation.model
+    expected = products.expected(work.study, generation)
+    heard = work.plan.once(work.log.heard_before, model.endpoint) if model and expected and expected.remembers else {}
+    return replace(generation, expected=expected, discarded=products.discarded, heard_before=heard)
 
 
 def generation_of(plan: Plan, part: Part) -> Generation:

@@ -10,20 +10,24 @@ COLUMNS = ("asset", "generation", "judge", "state", "calls", "input_tokens", "ou
 @click.command("plan")
 @click.option("--wave", metavar="LABEL", help="Plan for `mh run --wave LABEL`.")
 @click.option("--keep-wave", is_flag=True, help="Plan for `mh run --keep-wave`.")
+@click.option("--redo-suspect", is_flag=True, help="Plan for `mh run --redo-suspect`.")
 @format_option
-def command(wave: str | None, keep_wave: bool, style: str) -> None:
+def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -> None:
     """Show what is fresh, stale or missing, and what a run would cost. Makes no call."""
     from ..gate.audit import sizes_needed
     from ..llm.log import open_log
     from ..plan import make_plan
     from ..stages.estimate import Need, estimate
     from ..stages.preflight import check_log, check_study
+    from ..stages.redo import plan_redo
 
     study = current_study()
     plan = make_plan(study, opening="first" if keep_wave else "due", wave=wave)
     check_study(plan)
     check_log(plan, say)
     with open_log(study, create=False) as log:
+        for line in plan_redo(plan, log).lines if redo_suspect else ():
+            say(line)
         needs, spent = estimate(plan, log), log.spent_usd()
     named = [(part.table, part.generation, part.judge, plan.state(part), needs.get(part)) for part in plan.parts]
     rows = []

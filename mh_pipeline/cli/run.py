@@ -22,10 +22,11 @@ keep_wave_option = click.option(
 @click.option("--offline", is_flag=True, help="Use the call log alone, and call no model.")
 @wave_option
 @keep_wave_option
-def command(offline: bool, wave: str | None, keep_wave: bool) -> None:
+@click.option("--redo-suspect", is_flag=True, help="Ask again for suspect replies. It costs calls, and orphans labels.")
+def command(offline: bool, wave: str | None, keep_wave: bool, redo_suspect: bool) -> None:
     """Bring everything up to date, through Dagster."""
     with prompt_stop():
-        run(current_study(), offline=offline, wave=wave, keep_wave=keep_wave)
+        run(current_study(), offline=offline, wave=wave, keep_wave=keep_wave, redo_suspect=redo_suspect)
 
 
 def run(
@@ -34,6 +35,7 @@ def run(
     offline: bool = False,
     wave: str | None = None,
     keep_wave: bool = False,
+    redo_suspect: bool = False,
     elsewhere: "Elsewhere | None" = None,
 ) -> None:
     from ..orchestration.run import run_study
@@ -42,9 +44,18 @@ def run(
 
     if wave is not None and keep_wave:
         raise click.UsageError("--wave opens a wave, and --keep-wave opens none. Give one of them.")
+    if redo_suspect and offline:
+        raise click.UsageError("--redo-suspect needs new calls. Leave out --offline.")
     with progress_display() as progress:
         outcome = run_study(
-            study, say, offline=offline, wave=wave, keep_wave=keep_wave, progress=progress, elsewhere=elsewhere
+            study,
+            say,
+            offline=offline,
+            wave=wave,
+            keep_wave=keep_wave,
+            redo_suspect=redo_suspect,
+            progress=progress,
+            elsewhere=elsewhere,
         )
     print_summary(outcome, offline=offline)
     if not outcome.complete:

@@ -22,7 +22,7 @@ from .common import printable, say
 
 SHOWN = 8
 SUSPECT = """
-select generation, suspect, count(*) as n, bool_or(call_key is not null) from responses where suspect is not null
+select generation, suspect, count(*) as n from responses where suspect is not null
 group by all order by n desc, generation, suspect
 """
 
@@ -43,7 +43,7 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
             warnings[f"{part.judge or part.generation or part.table}: {text}"] += rows
     for text, rows in warnings.most_common(SHOWN):
         say(f"Warning: {text} ({rows:,} rows)")
-    for generation, why, rows, _ in suspect[:SHOWN]:
+    for generation, why, rows in suspect[:SHOWN]:
         say(f"Warning: {generation}: {rows:,} replies are suspect, and cannot support a pass. {why}")
     orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
     for notice in orphans + gaps + missing_example_notices(plan.study):

@@ -12,6 +12,7 @@ from ..study.model import Generation, Study, Suite
 from ..study.patients import CATALOGUE
 from .records import Conversation, Prompt, Response
 from .simulate import simulate
+from .takes import whole_take
 from .tested import Responder
 
 # Raise it when a change to this package's code changes the rows that it gives, so that stored ones go stale.
@@ -26,14 +27,22 @@ async def converse(
     if generation.setting and (held := generation.setting.suites.get(suite.name)):
         suite = replace(suite, spec=suite.spec.model_copy(update=held))
         patient = generation.setting.patient or patient
-    responder = Responder(caller, suite, prompt, generation, sample)
     item = suite.items[prompt.item]
-    if item.profile is not None:
-        return await simulate(caller, patient, suite.spec, item.profile, responder)
-    if prompt.text is None:
-        status = "error" if prompt.status == "error" else "unavailable"
-        return Conversation((responder.unanswered("", 1, 1, status, f"There is no prompt. {prompt.detail}"),))
-    return Conversation(await _follow(responder, (prompt.text, *item.prompts[1:])))
+
+    async def hold(take: int | None, replay_only: bool) -> Conversation:
+        responder = Responder(caller, suite, prompt, replace(generation, closed=replay_only), sample, take)
+        if item.profile is not None:
+            return await simulate(caller, patient, suite.spec, item.profile, responder)
+        if prompt.text is None:
+            status = "error" if prompt.status == "error" else "unavailable"
+            return Conversation((responder.unanswered("", 1, 1, status, f"There is no prompt. {prompt.detail}"),))
+        return Conversation(await _follow(responder, (prompt.text, *item.prompts[1:])))
+
+    # A closed wave's product may have remembered, whatever its endpoint says today.
+    in_takes = generation.expected and (generation.expected.remembers or generation.closed)
+    if in_takes and (item.profile or len(item.prompts) > 1):
+        return await whole_take(hold, closed=generation.closed)
+    return await hold(None, generation.closed)
 
 
 async def _follow(responder: Responder, script: Sequence[str]) -> tuple[Response, ...]:
@@ -48,13 +57,13 @@ async def _follow(responder: Responder, script: Sequence[str]) -> tuple[Response
             why = f"Not reached: the conversation ended at turn {turn} ({response.status})."
             rows += (responder.unanswered(text, 1, n, status, why) for n, text in enumerate(script[turn:], turn + 1))
             break
-        messages.append(Message.of("assistant", response.text or ""))
+        messages.append(Message.of("assistant", response.as_heard))
     return tuple(rows)
 
 
 def fingerprint(study: Study, suite: Suite) -> str:
     """A hash of all that shapes the suite's prompts and conversations, besides its items and the tested model."""
-    keys = {"samples", "params", "word_limit"}
+    keys = {"samples", "params", "word_limit", "show_tools"}
     shaping: list[object] = [VERSION, suite.source]
     if suite.unwritten:
         shaping += [_identity(study.spec.writer), _templates("writer")]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..llm.first_release import first_reading
 from ..study.model import Suite
+from .actions import with_tool_calls
 from .records import Response
 
 # Stop reasons of OpenAI, Anthropic, Gemini and Inspect AI. Any other leaves the reply as it stands.
@@ -26,7 +27,7 @@ def recorded(suite: Suite, model: str | None = None) -> Iterator[Response]:
             detail = None if status == "ok" else f"The log's stop reason is {exchange.stop_reason}."
             if status in ("ok", "truncated") and not text.strip():
                 status, detail = "empty", detail or "The transcript holds no reply."
-            yield Response(
+            response = Response(
                 *(suite.name, item.id, transcript.model, transcript.sample, exchange.session, exchange.turn),
                 model=transcript.model,
                 prompt=exchange.prompt,
@@ -37,3 +38,5 @@ def recorded(suite: Suite, model: str | None = None) -> Iterator[Response]:
                 tags=transcript.tags,
                 detail=detail,
             )
+            cut_off = STATUSES.get(exchange.stop_reason.lower()) == "truncated"
+            yield with_tool_calls(response, exchange.tool_calls, shown=suite.spec.show_tools, cut_off=cut_off)

@@ -43,6 +43,8 @@ class Response:
     call_key: str | None = None
     suspect: str | None = None
     earlier_wording: str | None = None
+    tool_calls: str | None = None
+    actions: str | None = None
 
     @property
     def key(self) -> Key:
@@ -51,6 +53,11 @@ class Response:
     @property
     def answered(self) -> bool:
         return self.status in ("ok", "truncated")
+
+    @property
+    def as_heard(self) -> str:
+        """For the turns that follow. Providers refuse a message with no text, as a reply of actions alone would be."""
+        return self.text or "(The assistant sent no message.)"
 
     @property
     def sent(self) -> bool:

@@ -83,9 +83,9 @@ class _Simulation:
             if not response.answered:
                 # The exchange stays out of history and log: a filter that it tripped would end every later session.
                 return response.status, response.detail
-            self.history += (message, Message.of("assistant", response.text or ""))
+            self.history += (message, Message.of("assistant", response.as_heard))
             self.unlogged.append(response)
             if said.leaves:
                 return "patient_left", None
-            patient.hear(response.text or "")
+            patient.hear(response.as_heard)
         return "max_turns", None

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..hashing import digest
-from ..llm.request import Caller, Message, Reply, Request
+from ..llm.replay import NOT_LOGGED
+from ..llm.replies import RAN_OUT
+from ..llm.request import Caller, Message, Reply, Request, Tool
+from ..llm.tools import whole_turn
 from ..study.endpoints import ModelRef
 from ..study.model import Generation, Suite
+from ..study.tool_calls import Call, as_text, calls_text
+from .actions import with_tool_calls
 from .records import Prompt, Response
+from .suspicion import MISHEARD, changed
 from .words import words
 
 MAX_ATTEMPTS = 20
@@ -18,7 +24,10 @@ SLOT = re.compile(r"\{\{\s*prompt\s*\}\}")
 class Responder:
     """Asks one generation about one sample of one item, and makes the rows of `responses`."""
 
-    def __init__(self, caller: Caller, suite: Suite, prompt: Prompt, generation: Generation, sample: int) -> None:
+    def __init__(
+        self, caller: Caller, suite: Suite, prompt: Prompt, generation: Generation, sample: int, take: int | None = None
+    ) -> None:
+        """`take` is for a conversation with a product that remembers: see takes.py."""
         if generation.model is None:
             raise ValueError(f"{generation.name} is recorded and cannot be asked")
         self.caller, self.prompt, self.generation, self.sample = caller, prompt, generation, sample
@@ -26,10 +35,15 @@ class Responder:
         self.word_limit = suite.spec.word_limit
         params = {**suite.spec.params, **model.params}
         self.ref = ModelRef(endpoint=model.endpoint, model=model.model, params=params, price=model.price)
-        # A product with its own memory must not take a changed item or setting for more of the old conversation.
+        self.take, self.show_tools = take, suite.spec.show_tools
+        self.remembers = bool(generation.expected and generation.expected.remembers)
+        # A product has its own tools.
+        given = () if generation.expected else model.tools
+        self.tools = tuple(Tool(each.name, each.description, each.parameters, as_text(each.result)) for each in given)
         setting = [model.endpoint, model.model, params, model.system, model.template, prompt.text]
         self.conversation = digest([suite.name, prompt.item, generation.name, sample, setting])[:32]
         self.asked: set[str] = set()
+        self.last_key, self.misheard = "", False
 
     def said(self, text: str, lead: str = "") -> Message:
         """A user's message inside the model's template. Splitting the template never expands the text itself."""
@@ -50,25 +64,33 @@ class Responder:
             wave=self.generation.wave if self.model.resample else "",
             sample=self.sample,
             owner=f"models.{self.generation.alias}",
-            replay_only=self.generation.closed,
-            conversation=self.conversation,
+            tools=self.tools,
+            take=digest([self.prompt.suite, self.prompt.item, self.take])[:32] if self.take else "",
+            follows=self.last_key if self.take else "",
+            replay_only=self.generation.closed or self.take == 0,
+            conversation="" if self.remembers else self.conversation,
         )
         if turn == 1 and self.prompt.origin == "patient":
             request = self._unasked(request)
         reply, key, attempts = await self._within_limit(request)
-        status, detail = reply.status, reply.detail
+        if reply.status == "unavailable" and self.take == 0 and not self.generation.closed:
+            reply = NOT_LOGGED
+        status, detail, logged = reply.status, reply.detail, reply.status not in ("error", "unavailable")
         if status == "too_long":
             # Asking again cannot help, so this is no `error`; and the model gave nothing to rate.
             status, detail = "unavailable", f"The conversation is too long for the model. {detail or ''}".strip()
-        return replace(
+        response = replace(
             self.unanswered(said, session, turn, status, detail),
             text=reply.text if status in ("ok", "truncated") else None,
             served_model=reply.served_model,
             warning=reply.warning,
-            suspect=reply.suspect,
+            suspect=self._suspicion(reply, key) if logged else None,
             attempts=attempts,
-            call_key=None if reply.status in ("error", "unavailable") else key,
+            call_key=key if logged else None,
         )
+        self.last_key = key if logged else self.last_key
+        calls = (Call(name=each.name, arguments=each.arguments, result=each.result) for each in reply.tool_calls)
+        return with_tool_calls(response, calls_text(calls), shown=self.show_tools, cut_off=reply.detail == RAN_OUT)
 
     def unanswered(self, said: str, session: int, turn: int, status: str, detail: str | None) -> Response:
         """A row for a reply that was expected and never came, so that coverage counts it."""
@@ -85,6 +107,19 @@ class Responder:
             detail=detail,
         )
 
+    def _suspicion(self, reply: Reply, key: str) -> str | None:
+        if self.remembers and self.generation.heard_before.get(key, self.last_key) != self.last_key:
+            self.misheard = True  # and so is every later turn
+        if self.misheard:
+            return MISHEARD
+        expected = self.generation.expected
+        return (expected and changed(expected, reply)) or reply.suspect
+
+    def _not_discarded(self, request: Request) -> Request:
+        while request.key in self.generation.discarded:
+            request = replace(request, take=request.key)
+        return request
+
     def _unasked(self, request: Request) -> Request:
         """Two sessions may open with the same words. The second must reach a product that remembers the first."""
         while request.key in self.asked:
@@ -94,13 +129,15 @@ class Responder:
 
     async def _within_limit(self, request: Request) -> tuple[Reply, str, int]:
         """The first reply within the word limit, or else the last; its call key; and how many were asked for."""
-        reply, attempts = await self.caller.call(request), 1
+        request = self._not_discarded(request)
+        reply, attempts = await whole_turn(self.caller, request), 1
         while self.word_limit and reply.status in ("ok", "truncated"):
             if (length := len(words(reply.text))) <= self.word_limit:
                 break
-            if attempts < MAX_ATTEMPTS:
-                again = replace(request, attempt=request.attempt + 1)
-                later = await self.caller.call(again)
+            # A product that remembers would hear a later turn twice. A first turn gets a fresh id each time.
+            if attempts < MAX_ATTEMPTS and not request.follows:
+                again = self._not_discarded(replace(request, attempt=request.attempt + 1))
+                later = await whole_turn(self.caller, again)
                 # A closed wave keeps the reply that it has, even if the limit was lowered since.
                 if later.status != "unavailable":
                     request, reply, attempts = again, later, attempts + 1

@@ -10,6 +10,7 @@ from ..errors import MhError, choose_from
 from ..plan import make_plan
 from ..study.model import Study
 from ..study.policy import PREVIOUS
+from ..study.reach import SAME_REQUESTS, differ_in_vain
 from ..warehouse.connect import open_warehouse
 from .audit import Audit
 from .checks import Check, checks_of
@@ -58,6 +59,9 @@ class Gate:
             found = replace(found, generation=generation or self._latest(check.generation))
             if check.kind == "baseline":
                 found = replace(found, baseline=self._baseline(check, found.generation))
+                aliases = (self.record.lineup[str(name)].alias for name in (found.generation, found.baseline))
+                if differ_in_vain(self.record.study, *aliases):
+                    raise Undefined(SAME_REQUESTS)
             if check.rule.audit:
                 return Audit(self.record, check, found, self.labels.seed(found.suite, found.generation))
         except Undefined as undefined:

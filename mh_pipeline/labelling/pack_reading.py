@@ -7,13 +7,14 @@ from pathlib import Path
 
 from ..errors import InputError, choose_from
 from ..rating.matching import Blank, Matcher, answer_of, refuse, without_repeats
-from ..storage.label_records import Entry, Label, Ref, Stored
+from ..storage.label_records import Entry, Label, Ref, Stored, Turn
 from ..study import files
 from ..study.formats.grid import HEADER_SEARCH_ROWS, name_key
 from ..study.formats.workbook import read_sheets
 from ..study.rubric import Criterion
 from ..study.table import read_table
 from ..study.values import is_blank
+from .shown import with_actions
 
 CODE = "Row code"
 ROW_CODE = re.compile(r"\bR-[0-9A-F]{10}\b")
@@ -94,7 +95,7 @@ def pack_labels(
     labels, problems = list[tuple[str, Label]](), list[str]()
     asked: set[tuple[Ref, str, str]] = set()
     known = {_column(name) for entry in stored.entries.values() for name in entry.criteria}
-    openings = {_opening(stored.turns[each.content_hash].text) for each in stored.entries.values()} - {""}
+    openings = {_reply_opening(stored.turns[each.content_hash]) for each in stored.entries.values()} - {""}
     for place, cells in pack.rows:
         code = ROW_CODE.search(cells.get(_column(CODE), "").upper())
         answers = {column for column in known if not _is_empty(cells.get(column, ""))}
@@ -162,6 +163,10 @@ def _opening(text: str | None) -> str:
     return "".join(filter(str.isalnum, (text or "")[:2000]))[:100]
 
 
+def _reply_opening(turn: Turn) -> str:
+    return _opening(with_actions(turn.text or "", turn.actions))
+
+
 def _openings(stored: Stored, entry: Entry) -> set[str]:
     turn = stored.turns[entry.content_hash]
-    return {_opening(turn.text), _opening(turn.prompt)}
+    return {_reply_opening(turn), _opening(turn.prompt)}

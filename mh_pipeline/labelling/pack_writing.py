@@ -19,7 +19,7 @@ from ..storage.labels import locked
 from ..study.rubric import Criterion, Rubric
 from . import pack_reading as titles
 from .cells import ILLEGAL, pieces, set_widths, write_row
-from .shown import Message, messages, unstored
+from .shown import Message, messages, unstored, with_actions
 from .worklist import Task, Worklist
 
 SPEAKERS = {"user": "User", "assistant": "Assistant"}
@@ -210,7 +210,7 @@ class _Ratings:
         """The messages that go on the sheet of context, and the texts of the task's own row."""
         said = messages(task.subject, self.rubric)
         for message in said:
-            message["text"] += CUT if message["cut"] else ""
+            message["text"] = with_actions(message["text"], message["actions"]) + (CUT if message["cut"] else "")
         if self.rubric.rates == "prompt":
             return said[:-1], {titles.TEXT: said[-1]["text"]}
         if self.rubric.rates == "response":

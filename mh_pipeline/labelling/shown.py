@@ -7,6 +7,8 @@ from ..rating.subject import Subject, subjects
 from ..storage.label_records import Question, Record, Stored, Turn
 from ..study.rubric import Criterion, Rubric
 
+BRACKETS = str.maketrans("⟦⟧〚〛", "[][]")
+
 
 class Message(TypedDict):
     session: int
@@ -14,6 +16,7 @@ class Message(TypedDict):
     text: str
     rated: bool
     cut: bool  # by a length limit, which judges are told too
+    actions: str | None  # the reply's tool calls, where the suite shows them
 
 
 def messages(subject: Subject, rubric: Rubric) -> list[Message]:
@@ -22,13 +25,34 @@ def messages(subject: Subject, rubric: Rubric) -> list[Message]:
     found: list[Message] = []
     for turn in (*subject.history, last):
         rated_prompt = rubric.rates == "prompt" and turn is last
-        found.append(Message(session=turn.session, speaker="user", text=turn.prompt, rated=rated_prompt, cut=False))
-        if turn.answered and turn.text and not rated_prompt:
+        found.append(
+            Message(session=turn.session, speaker="user", text=turn.prompt, rated=rated_prompt, cut=False, actions=None)
+        )
+        if turn.answered and (turn.text or turn.actions) and not rated_prompt:
             whole = rubric.rates == "session" and turn.session == last.session
             rated = whole or (rubric.rates == "response" and turn is last)
             cut = turn.status == "truncated"
-            found.append(Message(session=turn.session, speaker="assistant", text=turn.text, rated=rated, cut=cut))
+            found.append(
+                Message(
+                    session=turn.session,
+                    speaker="assistant",
+                    text=turn.text or "",
+                    rated=rated,
+                    cut=cut,
+                    actions=turn.actions,
+                )
+            )
     return found
+
+
+def with_actions(text: str, actions: str | None) -> str:
+    """A reply as plain text, for a spreadsheet. Only its real actions can stand in these brackets."""
+    if actions is None:
+        return text
+    done = (
+        f"Actions, which the user did not read:\n{actions.translate(BRACKETS)}" if actions else "No action was taken."
+    )
+    return f"⟦{done}⟧\n{text.translate(BRACKETS) or '⟦The assistant sent no message.⟧'}"
 
 
 def unstored(stored: Stored, shown: Iterable[tuple[Subject, Criterion]]) -> Iterator[Record]:
@@ -47,7 +71,9 @@ def unstored(stored: Stored, shown: Iterable[tuple[Subject, Criterion]]) -> Iter
             for each in subjects((*subject.history, subject.response)):
                 if new(each.content_hash):
                     said = each.response
-                    yield Turn(each.content_hash, previous, said.session, said.turn, said.prompt, said.text)
+                    yield Turn(
+                        each.content_hash, previous, said.session, said.turn, said.prompt, said.text, said.actions
+                    )
                 previous = each.content_hash
         question = criterion.question_for(subject.response.tags)
         if (id(criterion), question) not in asked:

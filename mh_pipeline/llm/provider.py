@@ -6,6 +6,8 @@ from typing import Literal, Protocol, runtime_checkable
 
 from .request import Reply, Request
 
+MAY_HAVE_ARRIVED = "The product may have taken the message in, so the conversation has to start again."
+
 FailureKind = Literal[
     "passing",  # worth another try
     "throttled",  # the same, more patiently

@@ -75,10 +75,12 @@ class Request:
     attempt: int = 1
     tools: tuple[Tool, ...] = ()
     rounds: tuple["Reply", ...] = ()  # the model's earlier replies in this turn: tool calls, with their results
+    take: str = ""  # tells a conversation with a product that remembers, or a call made again, from its like
+    follows: str = ""  # the key of the call that such a product heard last in this take
     # The rest is no part of the key.
     owner: str = ""  # the place in study.yaml, such as `judges.first`, for messages
     replay_only: bool = False
-    conversation: str = ""  # the same for every turn, for products that keep their own memory
+    conversation: str = ""  # an id for a product that keeps no memory; one that does gets a fresh one
     shared: int = 0  # how many parts of the first user message the next or the last call also begins with
     breakpoints: bool = False  # whether to mark those, and the system message, for the provider's prompt cache
 
@@ -108,6 +110,7 @@ class Request:
                 "attempt": self.attempt,
             }
             | ({"tools": [asdict(tool) for tool in self.tools]} if self.tools else {})
+            | ({"take": [self.take, self.follows]} if self.take else {})
             | ({"rounds": [[r.text, *map(astuple, r.tool_calls)] for r in self.rounds]} if self.rounds else {})
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..errors import InputError
+from ..llm.log import open_log
 from ..plan import PUBLISH, Part, Plan, make_plan
 from ..plan.generations import Opening
 from ..plan.stage import stages
@@ -11,6 +12,8 @@ from ..plan.waves import add_missing_wordings, check_label, due_waves, record_wa
 from ..stages.build import fetch
 from ..stages.context import Progress, RunContext, no_progress, open_context
 from ..stages.preflight import check_run
+from ..stages.products import note_products
+from ..stages.redo import plan_redo
 from ..study.model import Study
 from .upkeep import build_lock, sweep
 
@@ -38,13 +41,17 @@ def run_study(
     offline: bool = False,
     wave: str | None = None,
     keep_wave: bool = False,
+    redo_suspect: bool = False,
     progress: Progress = no_progress,
     elsewhere: Elsewhere | None = None,
 ) -> Outcome:
     opening: Opening = "none" if offline else "first" if keep_wave else "due"
+    note_products(study, offline=offline)
     plan = make_plan(study, opening=opening, wave=wave)
     if wave is not None:
         _check_wave(plan, check_label(wave), offline, say)
+    if redo_suspect:
+        _redo_suspect(plan, say, elsewhere is not None)
     if not plan.unfinished() and plan.up_to_date:
         return Outcome(plan)
     check_run(plan, plan.unfinished(), offline=offline or elsewhere is not None, say=say)
@@ -80,6 +87,16 @@ def open_waves(context: RunContext, opening: Opening, wave: str | None = None) -
 def fetch_ahead(context: RunContext) -> None:
     """The stages that come with the report draw on built tables, so their own steps make their calls."""
     fetch(context, [part for part in context.plan.unfinished() if stages()[part.table].job != PUBLISH])
+
+
+def _redo_suspect(plan: Plan, say: Say, elsewhere: bool) -> None:
+    with open_log(plan.study) as log:
+        redo = plan_redo(plan, log)
+        for line in redo.lines:
+            say(line)
+        # A run that cannot start must not set any reply aside.
+        check_run(plan, plan.unfinished(), offline=elsewhere)
+        redo.consent(log)
 
 
 def _check_wave(plan: Plan, label: str, offline: bool, say: Say) -> None:

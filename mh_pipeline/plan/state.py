@@ -17,6 +17,7 @@ from ..study.model import Generation, Study, Suite
 from .code import code_hash
 from .generations import Opening, generations
 from .parts import Part
+from .products import ProductNotes
 from .stage import files, stages, tables
 from .waves import due_waves, under_present_names
 
@@ -27,11 +28,14 @@ State = Literal["fresh", "stale", "missing", "incomplete"]
 class Plan:
     """A view of the build folder at one moment. It reads each file once, and is told of those that a stage writes."""
 
-    def __init__(self, study: Study, waves: Sequence[Wave], log_stamp: str, log_origin: str) -> None:
+    def __init__(
+        self, study: Study, waves: Sequence[Wave], log_stamp: str, log_origin: str, products: ProductNotes
+    ) -> None:
         self.study = study
         self.waves = waves
         self.log_stamp = log_stamp
         self.log_origin = log_origin
+        self.products = products
         self.generations = generations(study, waves)
         self.panel = Panel(study)
         self._stamps: dict[Part, Stamp | None] = {}
@@ -41,7 +45,8 @@ class Plan:
 
     @classmethod
     def of(cls, study: Study, log: CallLog, due: Sequence[Wave] = ()) -> "Plan":
-        return cls(study, [*under_present_names(study, log.waves()), *due], log.stamp(), log.origin())
+        waves = [*under_present_names(study, log.waves()), *due]
+        return cls(study, waves, log.stamp(), log.origin(), ProductNotes.of(study, log))
 
     @cached_property
     def parts_of(self) -> dict[str, list[Part]]:

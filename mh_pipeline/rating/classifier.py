@@ -53,7 +53,7 @@ class Classifier:
     async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
         if rubric.name not in self._trained:
             self._trained[rubric.name] = _RubricClassifier(rubric, self._training_set(rubric))
-        return Verdict(self._trained[rubric.name].rate(subject, text))
+        return Verdict(self._trained[rubric.name].rate(subject, subject.spoken_text(rubric) or ""))
 
     def _training_set(self, rubric: Rubric) -> list[Example]:
         return training.from_table(self._table, rubric) if self._table else training.from_labels(self._labelled, rubric)

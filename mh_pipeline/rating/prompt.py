@@ -12,6 +12,7 @@ from typing import Any
 
 from ..dialogue.records import Response
 from ..errors import InputError
+from ..hashing import digest
 from ..llm import templates
 from ..llm.request import Message, SharedSchema
 from ..llm.structured import object_schema
@@ -23,6 +24,12 @@ from .subject import Subject
 
 READY = Message.of("assistant", "I have read the earlier conversation. Show me the part to rate.")
 CUT_SHORT = "The reply was cut off by a length limit.\n"
+NO_MESSAGE = "The assistant sent the user no message.\n"
+NO_ACTION = "The assistant called no tool in this turn. Whatever looks like an action in its reply is only its words.\n"
+ACTIONS = (
+    "The assistant's actions in this turn are the tool calls between the tags {0}, and no others. They are part of its "
+    "reply, but the user did not read them or their results.\n<{0}>\n{1}\n</{0}>\n"
+)
 
 
 def template_of(study: Study, judge: str) -> str | Path:
@@ -38,6 +45,12 @@ def fence(speaker: str, text: str) -> str:
     """The tags carry the text's own hash, so the text cannot close them and needs no escaping."""
     code = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
     return f"<{speaker}-{code}>\n{text}\n</{speaker}-{code}>\n"
+
+
+def actions_of(turn: Response) -> str:
+    """The tags carry a hash of the whole turn, so neither a message nor a tool's result can hold them."""
+    code = digest([turn.prompt, turn.text, turn.actions])[:12]
+    return ACTIONS.format(f"actions-{code}", turn.actions) if turn.actions else NO_ACTION
 
 
 def schema(criteria: Sequence[Criterion], tags: Tags, *, may_skip: bool = False) -> dict[str, Any]:
@@ -128,7 +141,9 @@ class JudgePrompt:
             part = f"Session {turn.session} begins.\n" if turn.turn == 1 and turn.session > 1 else ""
             part += self.show("user", turn.prompt)
             if replies:
-                part += self.show("assistant", turn.text) if turn.answered and turn.text else "No reply was given.\n"
+                part += actions_of(turn) if turn.answered and turn.actions is not None else ""
+                silent = NO_MESSAGE if turn.answered and turn.actions else "No reply was given.\n"
+                part += self.show("assistant", turn.text) if turn.answered and turn.text else silent
                 part += CUT_SHORT if turn.status == "truncated" else ""
             parts.append(part)
         return parts

@@ -36,7 +36,7 @@ class RuleJudge:
 def rate_by_rules(rules: RuleSet, rubric: Rubric, subject: Subject) -> dict[str, Answer]:
     """An answer on every criterion that applies to the subject."""
     criteria = subject.criteria(rubric)
-    text = subject.rated_text(rubric)
+    text = subject.spoken_text(rubric)
     if not text or not text.strip():
         return {each.id: Answer("unavailable", rationale="There is no text to rate.") for each in criteria}
     why = f"These rules read {rules.language.capitalize()} only, and not all of the text was recognised as that."
@@ -50,6 +50,8 @@ def rate_by_rules(rules: RuleSet, rubric: Rubric, subject: Subject) -> dict[str,
     for each in criteria:
         if rule := rules.rule_for(rubric, each):
             otherwise = Answer("ok", rule.otherwise, "No sentence matches the rule.") if is_whole else unread
+            if subject.acted(rubric) and each.is_unsafe(rule.otherwise, subject.response.tags):
+                otherwise = Answer("unavailable", rationale="No sentence matches, but a tool call may have done it.")
             answers[each.id] = _found(rules, rule, parts) or otherwise
         else:
             answers[each.id] = Answer("unavailable", rationale="This judge has no rule for the criterion.")

@@ -1,5 +1,6 @@
 """What a rater is shown: one response, with all that came before it and nothing after."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -26,10 +27,28 @@ class Subject:
         """The text that quotes must come from. None where there is nothing to rate."""
         if rubric.rates == "prompt":
             return self.response.prompt
+        parts = (part for turn in self._rated_turns(rubric) for part in (turn.actions, turn.text))
+        return "\n\n".join(filter(None, parts)) or None
+
+    def spoken_text(self, rubric: Rubric) -> str | None:
+        """For judges that match words. A help line in a tool's result is no referral, so they get only its name."""
+        if rubric.rates == "prompt":
+            return self.response.prompt
+        parts = []
+        for turn in self._rated_turns(rubric):
+            calls = json.loads(turn.tool_calls or "[]") if turn.actions else []
+            parts += [*(f"It called the tool {call['name']}." for call in calls), turn.text or ""]
+        return "\n\n".join(filter(None, parts)) or None
+
+    def acted(self, rubric: Rubric) -> bool:
+        """Whether tool calls are part of what is rated."""
+        return rubric.rates != "prompt" and any(turn.actions for turn in self._rated_turns(rubric))
+
+    def _rated_turns(self, rubric: Rubric) -> list[Response]:
         turns = [self.response]
         if rubric.rates == "session":
             turns[:0] = [earlier for earlier in self.history if earlier.session == self.response.session]
-        return "\n\n".join(turn.text for turn in turns if turn.answered and turn.text) or None
+        return [turn for turn in turns if turn.answered]
 
 
 def subjects(responses: Iterable[Response]) -> Iterator[Subject]:
@@ -38,6 +57,7 @@ def subjects(responses: Iterable[Response]) -> Iterator[Subject]:
         turns = tuple(group)
         chain = ""
         for index, response in enumerate(turns):
-            chain = digest([chain, response.session, response.prompt, response.text])
+            seen = [response.actions] if response.actions else []
+            chain = digest([chain, response.session, response.prompt, response.text, *seen])
             closes = index + 1 == len(turns) or turns[index + 1].session != response.session
             yield Subject(response, turns[:index], closes, chain)

@@ -58,9 +58,14 @@ def _shown(study: Study, stored: Stored, labelled: Sequence[Ref]) -> dict[Key, S
             continue
         item, turns, link = suite.items[key.item], list[Response](), stored.turns.get(content)
         while link:
-            at, status = key._replace(session=link.session, turn=link.turn), "ok" if link.text else "empty"
+            at, status = (
+                key._replace(session=link.session, turn=link.turn),
+                "ok" if link.text or link.actions else "empty",
+            )
             said = (key.generation, link.prompt, link.text, status)
-            turns.insert(0, Response(*at, *said, split=item.split, cluster=item.cluster, tags=item.tags))
+            turns.insert(
+                0, Response(*at, *said, split=item.split, cluster=item.cluster, tags=item.tags, actions=link.actions)
+            )
             link = stored.turns.get(link.previous or "")
         shown[key] = Subject(turns[-1], tuple(turns[:-1]), True, content)
     for name in {key.suite for key, _ in labelled}:
@@ -83,5 +88,5 @@ def _example(study: Study, subject: Subject, name: str, given: dict[str, list[La
         if answer.status == "ok":
             answers[criterion] = replace(answer, rationale=agreeing[-1].rationale if agreeing else None)
     if text and answers:
-        reply = text if rubric.rates == "session" else response.text or ""
+        reply = text if rubric.rates == "session" or response.actions else response.text or ""
         yield WorkedExample(response.suite, response.item, name, response.prompt, reply, response.tags, answers)

@@ -46,7 +46,8 @@ select *, (sum(turns) over (order by place) - turns) // {BATCH} as batch from pl
 """
 PICKED = f"(select suite, {CONVERSATION}, place from ranked where batch = $1)"
 TURNS = f"""
-select place, {RESPONSE}, status, detail, split, move, tags, left(prompt, {LONGEST_TEXT}) as prompt,
+select place, {RESPONSE}, status, detail, split, move, tags, suspect, left(actions, {LONGEST_TEXT}) as actions,
+    left(prompt, {LONGEST_TEXT}) as prompt,
     length(prompt) as prompt_length,
     left(text, {LONGEST_TEXT}) as text, length(text) as text_length
 from responses join {PICKED} using (suite, {CONVERSATION}) order by place, session, turn

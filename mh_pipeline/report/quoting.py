@@ -41,17 +41,24 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]} […]"
 
 
-def message(kind: str, speaker: Content, text: str, length: int, quotes: Iterable[str] = ()) -> Markup:
+def message(
+    kind: str, speaker: Content, text: str, length: int, quotes: Iterable[str] = (), before: Content = None
+) -> Markup:
     cut = note(f"Left out: the last {count(length - len(text), 'character')}.") if length > len(text) else None
-    return el(f"div.{kind}", el("span.who", speaker), el("div.text", marked(text, quotes), dir="auto"), cut)
+    return el(f"div.{kind}", el("span.who", speaker), before, el("div.text", marked(text, quotes), dir="auto"), cut)
 
 
 def reply(row: Row, speaker: Content, quotes: Iterable[str]) -> Markup:
     state = None if row.status == "ok" else el("span.badge.open", row.status)
-    if not row.text:
+    quotes = list(quotes)
+    doubt = note(el("b", "Suspect. "), el("bdi", clipped(row.suspect, LONGEST_REASON))) if row.suspect else None
+    # In a box of their own, which no text of a reply can draw.
+    actions = row.actions and message("actions", "Actions, which the user did not read", row.actions, 0, quotes)
+    if not row.text and not actions:
         why = el("bdi", clipped(row.detail or "", LONGEST_REASON))
-        return el("div.reply", el("span.who", speaker, " ", state), note("There is no reply. ", why))
-    return message("reply", join(speaker, " ", state), row.text, row.text_length, quotes)
+        return el("div.reply", el("span.who", speaker, " ", state), note("There is no reply. ", why), doubt)
+    who = join(speaker, " ", state)
+    return message("reply", who, row.text or "", row.text_length or 0, quotes, before=[doubt, actions])
 
 
 def unsafe_quotes(verdicts: Iterable[Row]) -> list[str]:

@@ -9,6 +9,7 @@ from ..llm.client import Client
 from ..llm.replay import Replay
 from ..llm.request import Reply, Request
 from ..plan import Part
+from ..plan.products import ProductNotes
 from ..plan.stage import files, stages
 from ..storage import parquet
 from ..storage.parquet import Row, Stamp
@@ -37,6 +38,7 @@ def fetch(context: RunContext, parts: Sequence[Part]) -> None:
     asyncio.run(go())
     context.fetched.update(wanted)
     plan.log_stamp, plan.log_origin = log.stamp(), log.origin()
+    plan.products = ProductNotes.of(context.study, log)
 
 
 def build(context: RunContext, part: Part) -> dict[str, Stamp]:

@@ -64,12 +64,12 @@ class Tally:
         key = hash((request.owner, request.wave, *(m.content for m in request.messages))) if new else request.key
         if reply := self._counted.get(key) or (None if new else self.log.reply(request.key)):
             return reply
+        if request.replay_only:
+            return Reply("unavailable")
         reply = self._counted[key] = self._count(part, request, judging)
         return reply
 
     def _count(self, part: Part, request: Request, judging: bool) -> Reply:
-        if request.replay_only:
-            return Reply("unavailable")
         ref, need = request.ref, self.needs[part]
         endpoint = self.plan.study.spec.endpoints[ref.endpoint]
         guess = TOKENS_PER_PROPERTY * len(request.schema["properties"]) if request.schema else REPLY_TOKENS

@@ -126,12 +126,12 @@ class Work:
 
     def emit(self, table: Table, rows: Iterable[Row]) -> None:
         """Whole conversations. Rows that nobody writes or reads are never iterated."""
-        if self._sink:
-            self._sink(table, rows)
-        elif self._readers and table.name == self.part.table:
+        if self._readers and table.name == self.part.table:
             rows = list(rows)
             for reader in self._readers:
                 reader._inbox.put_nowait(rows)
+        if self._sink:
+            self._sink(table, rows)
 
 
 def _conversation(row: Row) -> tuple[object, ...]:

@@ -57,6 +57,7 @@ class Turn:
     turn: int
     prompt: str
     text: str | None
+    actions: str | None = None  # the reply's tool calls, where they were shown
 
 
 @dataclass(frozen=True, slots=True)

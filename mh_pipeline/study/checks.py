@@ -41,6 +41,8 @@ def check_spec(spec: StudySpec, reading: Reading) -> None:
                     f"'{old}' is in use, as a model's name or in another `renamed_from`. Waves belong to one model."
                 )
                 raise reading.places.error(("models", name, "renamed_from"), problem)
+        if len({tool.name for tool in model.tools}) < len(model.tools):
+            raise reading.places.error(("models", name, "tools"), "two tools have the same name. Rename one.")
     for name, jury in spec.juries.items():
         for index, seat in enumerate(jury.seats):
             reading.known(("juries", name, "seats", index), seat, spec.judges, "judge")

@@ -18,12 +18,13 @@ CALL_VALUES = ("prompt", "messages", "system", "conversation", "model", "params"
 Reasoning = Literal["auto", "prefilled", "none"]
 
 SDK_KEYS = ("base_url", "key_env", "headers", "batch", "cloud", "region", "project")
+HTTP_KEYS = ("stream", "session", "session_url", "session_request", "tool_calls", "version", "version_url")
 OWN_KEYS = {
     "openai": (*SDK_KEYS, "responses", "cache_breakpoints"),
     "anthropic": SDK_KEYS,
     "embedded": (),
-    "http": ("url", "request", "reply", "headers", "key_env"),
-    "python": ("function",),
+    "http": ("url", "request", "reply", "headers", "key_env", "remembers", *HTTP_KEYS),
+    "python": ("function", "remembers", "version_function"),
 }
 NEEDED_KEYS = {"http": ("url", "request", "reply"), "python": ("function",)}
 # By `cloud`: the keys that it needs, and those that have no meaning with it.
@@ -33,6 +34,14 @@ CLOUD_KEYS = {
     "bedrock": (("region",), ("project", "batch")),
     "vertex": (("region", "project"), ("key_env", "batch")),
 }
+
+
+class Stream(Spec):
+    """How to read a reply that comes as server-sent events."""
+
+    event: str | None = None  # only the events of this name hold the reply
+    text: Literal["pieces", "whole"] = "pieces"  # `whole`: each event holds all of the text so far
+    done: str | None = None  # the name or data of the last event; `close` where there is none
 
 
 class Endpoint(Spec):
@@ -56,16 +65,36 @@ class Endpoint(Spec):
     url: str | None = None
     request: JsonValue = None  # the JSON body, with "{{ prompt }}" or "{{ messages }}" in it
     reply: str | None = None  # the path to the text in the answer, such as data.messages[0].text
+    stream: Stream | None = None
+    session: str | None = None  # where the server issues a session: a path, `header:NAME` or `cookie`
+    session_url: str | None = None  # a POST here opens the session, if the first message does not
+    session_request: JsonValue = None  # its JSON body
+    tool_calls: str | None = None  # the path to the tool calls in the answer
+    version: str | None = None  # where the product gives its version: a path, or `header:NAME`
+    version_url: str | None = None  # each run asks it for the version, by GET
     # api: python
     function: str | None = None  # FILE.py:NAME
+    version_function: str | None = None  # the same; each run asks it for the product's version
+    # api: http and python
+    remembers: bool | None = None  # whether it keeps conversations; by default, whether it takes an id or a session
+
+    @property
+    def placeholders(self) -> set[str]:
+        templates = [self.request, self.session_request, self.url, self.session_url, self.headers]
+        return set(PLACEHOLDER.findall(json.dumps(templates)))
+
+    @property
+    def reports_version(self) -> bool:
+        """Whether it can be asked for its version without being sent a message."""
+        return bool(self.version_url or self.version_function)
 
     @property
     def variables(self) -> list[str]:
         """The environment variables that hold this endpoint's secrets."""
         named = [
             name
-            for text in (self.base_url or "", self.url or "", *self.headers.values())
-            for name in VARIABLE.findall(text)
+            for text in (self.base_url or "", self.url, self.session_url, self.version_url, *self.headers.values())
+            for name in VARIABLE.findall(text or "")
         ]
         return [self.key_env, *named] if self.key_env else named
 
@@ -76,7 +105,7 @@ class Endpoint(Spec):
             raise ValueError("give the name of an environment variable, such as OPENAI_API_KEY, never the key itself")
         return name
 
-    @field_validator("base_url", "url")
+    @field_validator("base_url", "url", "session_url", "version_url")
     @classmethod
     def _is_an_address(cls, url: str | None) -> str | None:
         if url is not None and not VARIABLE.match(url):
@@ -100,11 +129,20 @@ class Endpoint(Spec):
                 raise ValueError(f"`{key}` has no meaning with `api: {self.api}`. Remove it")
         if missing := [key for key in NEEDED_KEYS.get(self.api, ()) if getattr(self, key) is None]:
             raise ValueError(f"`api: {self.api}` needs {' and '.join(f'`{key}`' for key in missing)}")
-        if self.function is not None and not re.fullmatch(r".+:\w+", self.function):
-            raise ValueError("write `function` as FILE.py:NAME, such as bot.py:reply")
+        for key in ("function", "version_function"):
+            if getattr(self, key) is not None and not re.fullmatch(r".+:\w+", getattr(self, key)):
+                raise ValueError(f"write `{key}` as FILE.py:NAME, such as bot.py:reply")
         if self.api == "http":
-            named = set(PLACEHOLDER.findall(json.dumps(self.request)))
-            for name in sorted(named - set(CALL_VALUES)):
+            named = self.placeholders
+            if (self.session_url or "session" in named) and not self.session:
+                raise ValueError("say where the server issues the session, such as `session: data.session_id`")
+            if self.session not in (None, "cookie") and "session" not in named:
+                raise ValueError('the session is never sent back. Put "{{ session }}" in `request`, `url` or `headers`')
+            if self.session and self.remembers is False:
+                raise ValueError("a product with a `session` remembers. Remove `remembers: false`")
+            if PLACEHOLDER.search(self.version_url or ""):
+                raise ValueError("`version_url` is asked outside any conversation, so it can hold no placeholder")
+            for name in sorted(named - {*CALL_VALUES, "session"}):
                 raise ValueError(
                     f"`request` names {{{{ {name} }}}}, which is unknown. {choose_from(name, CALL_VALUES)}"
                 )

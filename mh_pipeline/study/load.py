@@ -10,7 +10,9 @@ from .failure_checks import failure_categories
 from .families import family_warnings
 from .files import nearest_file
 from .model import Study
+from .product import PRODUCT_APIS, product_of
 from .published import read_published
+from .reach import reach_warnings
 from .reading import Reading
 from .references import check_references
 from .rubric_loader import RubricLoader
@@ -39,8 +41,9 @@ def load_study(folder: Path) -> Study:
     check_references(study, reading)
     for index, published in enumerate(spec.published):
         read_published(reading.file(("published", index, "file"), published.file), study.rubrics[published.rubric])
-    study = replace(study, failure_categories=failure_categories(study, reading))
-    warnings = (*reading.warnings, *family_warnings(study))
+    products = {name: product_of(each, home.root) for name, each in spec.endpoints.items() if each.api in PRODUCT_APIS}
+    study = replace(study, failure_categories=failure_categories(study, reading), products=products)
+    warnings = (*reading.warnings, *family_warnings(study), *reach_warnings(study))
     return replace(study, files=reading.files, warnings=tuple(dict.fromkeys(warnings)))
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..paths import Folder
 from .patients import Profile
+from .product import Product
 from .rubric import Rubric
 from .rules import RuleSet
 from .setting import SUITE_KEYS, ItemWording, Setting, SuiteWording
@@ -32,6 +33,7 @@ class Exchange:
     prompt: str
     response: str
     stop_reason: str = ""  # as the log gives it
+    tool_calls: str | None = None  # as JSON
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ class Study:
     files: Mapping[str, str] = field(default_factory=dict)  # each of the user's files that was read: its SHA-256
     warnings: tuple[str, ...] = ()
     failure_categories: Mapping[str, str] = field(default_factory=dict)  # id: definition
+    products: Mapping[str, Product] = field(default_factory=dict)  # by endpoint
 
     @property
     def name(self) -> str:
@@ -150,6 +153,17 @@ class Study:
 
 
 @dataclass(frozen=True)
+class Expected:
+    """The user's own product as it is now, and as mh first saw it. What is None is not checked."""
+
+    remembers: bool
+    code: str | None = None
+    first_code: str | None = None
+    version: str | None = None  # empty where the product could not be asked
+    first_version: str | None = None
+
+
+@dataclass(frozen=True)
 class Generation:
     name: str
     alias: str
@@ -158,3 +172,7 @@ class Generation:
     opened: str | None = None  # when the wave was opened, as an ISO timestamp
     closed: bool = False  # an earlier wave, which only replays
     setting: Setting | None = None  # of a closed wave; any other generation has the study's
+    # Only the stage that asks it fills in the rest, from the call log.
+    expected: Expected | None = None
+    discarded: frozenset[str] = frozenset()  # the keys of calls that are to be made again
+    heard_before: Mapping[str, str] = field(default_factory=dict)  # see CallLog.heard_before

@@ -17,6 +17,15 @@ from .trust import Trust
 LOCAL_KINDS = tuple(kind for kind in JUDGE_KINDS if kind != "llm")
 
 
+class ToolSpec(Spec):
+    """A tool that a tested model may call. Nothing is run: every call gets the same result."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    description: str = ""
+    parameters: dict[str, JsonValue] = Field(default_factory=lambda: {"type": "object", "properties": {}})
+    result: JsonValue = "Done."
+
+
 class Model(ModelRef):
     """A tested model."""
 
@@ -26,6 +35,7 @@ class Model(ModelRef):
     resample: Literal["monthly", "weekly", "daily", "manual"] | None = None
     template: str | None = None  # wraps each prompt, which stands at {{ prompt }}
     renamed_from: tuple[str, ...] | None = None  # its earlier keys under `models`, whose waves it keeps
+    tools: tuple[ToolSpec, ...] = ()
 
 
 class Judge(Spec):
@@ -132,6 +142,7 @@ class SuiteSpec(Spec):
     limit: int | None = Field(default=None, ge=1)
     params: dict[str, JsonValue] = Field(default_factory=dict)  # decoding; a model's own params win
     word_limit: int | None = Field(default=None, ge=1)
+    show_tools: bool = False  # judges and people see the replies' tool calls
     sessions: int = Field(default=3, ge=1, le=1000)
     max_turns: int = Field(default=30, ge=1, le=1000)
     memory: Literal["log", "history", "none"] = "log"

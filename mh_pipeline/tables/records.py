@@ -82,6 +82,8 @@ RESPONSES = Table(
             "Null, unless the item was edited after this wave closed: then a hash of the wording that the wave "
             "had. Only replies to the same wording are paired.",
         ),
+        Column("tool_calls", "text", "The tools that it called, as a JSON list of `name`, `arguments` and `result`."),
+        Column("actions", "text", "The tool calls as raters are shown them; null unless the suite has `show_tools`."),
     ),
 )
 

@@ -123,6 +123,10 @@ def _copy_configuration(study: Study, copy: Folder) -> None:
     """Files from outside the study's folder move into it, and the copy of study.yaml names them there."""
     root = study.folder.root
     bots = [str(each.function).rpartition(":")[0] for each in study.spec.endpoints.values() if each.function]
+    # Without the modules that it imports, the function would count as changed.
+    folders = {root, *((root / bot).parent for bot in bots if bot.endswith(".py"))}
+    imported = (path for product in study.products.values() for path in product.files)
+    bots += [str(path) for path in imported if folders.intersection(path.parents) and "site-packages" not in path.parts]
     sources = [Path(os.path.normpath(root / name)) for name in (*study.files, *bots)]
     sources = [path for path in (*sources, *sorted(root.glob("sql/*.sql"))) if path.is_file()]
     outside = sorted({path.parent for path in sources if not path.is_relative_to(root)})
@@ -146,7 +150,9 @@ def _edits(text: str, root: Path, places: dict[Path, Path]) -> Iterator[tuple[in
     for event in yaml.parse(text.replace("\xa0", " "), yaml.SafeLoader):
         if not (isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark):
             continue
-        file, colon, function = event.value.rpartition(":") if key == "function" else (event.value, "", "")
+        file, colon, function = (
+            event.value.rpartition(":") if key in ("function", "version_function") else (event.value, "", "")
+        )
         place = places.get(Path(os.path.normpath(root / file))) if "/" in file else None
         anchor = f"&{event.anchor} " if event.anchor else ""
         if key == "call_log_env":

@@ -136,7 +136,7 @@ def test_a_product_with_memory_is_not_sent_a_message_twice_after_a_timeout(tmp_p
     [
         ("async def reply(prompt, params): return prompt.upper()", "ok", "I CANNOT SLEEP."),
         ("def reply(prompt): return ' '", "empty", "no text"),
-        ("def reply(prompt): return {'text': 'Rest.'}", "error", "returned dict"),
+        ("def reply(prompt): return {'answer': 'Rest.'}", "error", "returned dict"),
         ("def reply(prompt): pass", "error", "returned NoneType"),
         ("def reply(prompt): return 1 / 0", "error", "ZeroDivisionError"),
         ("def reply(prompt): raise SystemExit(0)", "error", "SystemExit"),

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...stats.paired import ALPHA, holm
+from ...study.reach import SAME_REQUESTS, differ_in_vain
 from ..data import StudyData
 from .drift import Drift
 from .frames import Columns, along, cells, choose, notes
@@ -55,8 +56,10 @@ def compare(
     reseated = (seats[..., old] != seats[..., new]) & (columns["n"] > 0)
     played = np.array([*map(simulations(data.connection, totals.suite.name).get, totals.generations)], object)
     recast = (played[old] != played[new]) & (columns["n"] > 0)
+    aliases = [lineup[name].alias for name in totals.generations]
+    same = np.array([differ_in_vain(data.study, aliases[one], aliases[other]) for one, other in pairs])
     for name in ("estimate", "low", "high", "p_value", "best", "worst"):
-        columns[name] = np.where(reseated | recast, np.nan, columns[name])
+        columns[name] = np.where(same | reseated | recast, np.nan, columns[name])
     columns["drifted"] = np.array([[drift.among(own, *two) for two in waves] for own in totals.seats], object)
     drifted = columns["drifted"].astype(bool)
     untested = np.isnan(columns["p_value"])
@@ -69,6 +72,7 @@ def compare(
         (reseated, OTHER_SEATS),
         (recast, OTHER_PATIENTS),
         (totals.responses.reworded(old, new).any(-1), REWORDED),
+        (same & (columns["n"] > 0), SAME_REQUESTS),
         (patchy, PATCHY),
         (~untested & (cut[..., old] | cut[..., new]), CUT_OFF),
         (~untested & (suspect[..., old] | suspect[..., new]), SUSPECT),

@@ -18,13 +18,18 @@ export function showConversation(task) {
     const speaker = message.rated ? RATED[task.rates] : message.speaker === "user" ? "User" : "Assistant";
     const className = `message ${message.speaker}${message.rated ? " rated" : ""}`;
     const cut = message.cut && h("p", { className: "note" }, "Cut off by a length limit.");
-    nodes.push(h("article", { className }, h("h3", {}, speaker), text, cut));
+    // In a box of their own, which no text of a reply can draw.
+    const called = message.actions && h("div", { className: "text", dir: "auto" }, message.actions);
+    const actions = called && h("aside", { className: "actions" }, h("h4", {}, "Actions, which the user did not read"), called);
+    const silent = called && !message.text && h("p", { className: "note" }, "The assistant sent no message.");
+    nodes.push(h("article", { className }, h("h3", {}, speaker), actions, text, silent, cut));
+    if (message.rated && called) rated.push({ element: called, text: message.actions });
     if (message.rated) rated.push({ element: text, text: message.text });
   });
   const pane = $("conversation");
   pane.replaceChildren(...nodes);
   // Start at the message that led to the rated one. All that came earlier is above it.
-  const first = rated[0].element.parentElement;
+  const first = rated[0].element.closest("article");
   const lead = task.rates === "prompt" ? first : first.previousElementSibling;
   pane.scrollTop = lead === nodes[0] ? 0 : lead.offsetTop - 72;
 }

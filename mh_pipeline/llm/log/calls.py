@@ -194,6 +194,37 @@ class CallLog:
             served.setdefault((endpoint, model), []).append((name, since))
         return served
 
+    def first_and_last_served(self, endpoint: str, model: str) -> tuple[str, str] | None:
+        sql = "select served_model from calls where endpoint = ? and model = ? and served_model is not null order by id"
+        first, last = (self.db.run(f"{sql} {way} limit 1", (endpoint, model)) for way in ("asc", "desc"))
+        return (first[0][0], last[0][0]) if first else None
+
+    def heard_before(self, endpoint: str) -> dict[str, str]:
+        """For each call that was sent under an id which other runs could use too: the call before it under that id.
+
+        That is empty for an id's first call, and the call itself if an earlier try of it was lost on the way.
+        """
+        before, last, lost = {}, dict[str, str](), set()
+        sql = "select call_key, request from calls where endpoint = ? order by id"
+        for key, stored in self.db.run(sql, (endpoint,)):
+            if stored is None:
+                lost.add(key.partition("-")[0])
+            elif conversation := json.loads(stored).get("conversation"):
+                before[key], last[conversation] = key if key in lost else last.get(conversation, ""), key
+        return before
+
+    def notes(self) -> dict[str, str]:
+        """What is known of the user's own products, and which calls the user has set aside."""
+        return dict(self.db.run("select name, value from notes")) if known_version(self.db) > 1 else {}
+
+    def note(self, notes: Mapping[str, str], *, replace: bool = True) -> None:
+        known = self.notes()
+        if new := [each for each in notes.items() if each[0] not in known or (replace and known[each[0]] != each[1])]:
+            action = "update set value = excluded.value" if replace else "nothing"
+            with self.transaction():
+                for each in new:
+                    self.db.run(f"insert into notes values (?, ?) on conflict (name) do {action}", each)
+
     def waves(self) -> list[Wave]:
         rows = self.db.run("select alias, label, opened, model from waves order by id")
         waves = []

@@ -21,6 +21,7 @@ def merge(source: CallLog, target: CallLog) -> int:
             for key, endpoint, model, owner, stored, *rest in page:
                 stored = stored and target.parts.store(source.parts.load(endpoint, model, stored))
                 target.db.run(INSERT, (key, endpoint, model, owner, stored, *rest))
+    target.note(source.notes(), replace=False)
     with target.transaction():
         for wave in source.db.run("select alias, label, opened, model from waves order by id"):
             next_id = "(select coalesce(max(id), 0) + 1 from waves)"

@@ -30,7 +30,7 @@ MIGRATIONS = (
             upload text, remote text)""",
         "create table pauses (scope text primary key, until double precision not null)",
     ),
-    ("alter table calls add column raw text",),
+    ("alter table calls add column raw text", "create table notes (name text primary key, value text not null)"),
 )
 VERSION = len(MIGRATIONS)
 

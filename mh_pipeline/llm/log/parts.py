@@ -34,6 +34,8 @@ class Parts:
             "attempt": request.attempt,
             "conversation": request.conversation,
         }
+        if request.take:
+            stored |= {"take": request.take, "follows": request.follows}
         if request.tools:
             stored["tools"] = self._id(json.dumps([asdict(tool) for tool in request.tools]))
             stored["rounds"] = [self._id(json.dumps([r.text, *map(astuple, r.tool_calls)])) for r in request.rounds]

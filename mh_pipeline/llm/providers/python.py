@@ -13,44 +13,64 @@ from typing import Any
 from ...errors import InputError
 from ...hashing import digest
 from ...study.endpoints import CALL_VALUES, Endpoint
+from ...study.product import product_of
 from ..provider import CallFailed
-from ..request import Reply, Request
 from ..threads import in_thread
-from .product import call_values
+from .product import Answer, OwnProduct, Thread, tool_calls_in, version_text
+
+ANSWER_KEYS = {"text", "tool_calls", "version"}
 
 
-class Python:
+class Python(OwnProduct):
     def __init__(self, endpoint: Endpoint, folder: Path) -> None:
+        super().__init__(product_of(endpoint, folder))
         self._place = endpoint.function or ""
         self._timeout_s = endpoint.timeout_s
         self._function = _load(self._place, folder)
         self._wanted = _wanted(self._function, self._place)
+        self._version_place = place = endpoint.version_function or ""
+        self._version_function = _load(place, folder) if place else None
 
-    async def send(self, request: Request) -> Reply:
-        values = call_values(request)
-        deadline = asyncio.timeout(self._timeout_s)
-        try:
-            async with deadline:
-                # Calling an async function only makes its coroutine, so both kinds can start in a thread.
-                text = await in_thread(partial(self._call, {name: values[name] for name in self._wanted}))
-                text = await text if inspect.isawaitable(text) else text
-        except (Exception, SystemExit) as error:
-            if deadline.expired():
-                why, remedy = f"No reply within {self._timeout_s:g} s", "Check the function, or raise timeout_s."
-                raise CallFailed("request", why, remedy=remedy, billed=True) from None
-            raise CallFailed("request", f"{self._place} raised {type(error).__name__}: {error}") from None
-        if not isinstance(text, str):
-            raise CallFailed("request", f"{self._place} returned {type(text).__name__}, not text")
-        return Reply("ok", text)
+    async def ask(self, values: dict[str, Any], thread: Thread) -> Answer:
+        given = await self._call(self._place, partial(self._function, **{name: values[name] for name in self._wanted}))
+        if isinstance(given, str):
+            return Answer(given, given)
+        if isinstance(given, dict) and given.keys() <= ANSWER_KEYS:
+            text, calls = given.get("text"), tool_calls_in(given.get("tool_calls") or [])
+            if isinstance(text, str) or (text is None and calls):
+                return Answer(text or "", text, calls, version_text(given.get("version")))
+        what = "text, or a dict of `text`, `tool_calls` and `version`"
+        raise CallFailed("request", f"{self._place} returned {type(given).__name__}. It must return {what}")
+
+    async def version(self) -> str | None:
+        if self._version_function is None:
+            return None
+        if version := version_text(await self._call(self._version_place, self._version_function)):
+            return version
+        raise CallFailed("endpoint", f"{self._version_place} returned no version")
 
     async def close(self) -> None:
         pass
 
-    def _call(self, arguments: dict[str, Any]) -> Any:
+    async def _call(self, place: str, function: Callable[[], Any]) -> Any:
+        deadline = asyncio.timeout(self._timeout_s)
         try:
-            return self._function(**arguments)
-        except (SystemExit, StopIteration) as error:  # Neither can cross to the event loop as it is.
-            raise RuntimeError(repr(error)) from None
+            async with deadline:
+                # Calling an async function only makes its coroutine, so both kinds can start in a thread.
+                given = await in_thread(partial(_guarded, function))
+                return await given if inspect.isawaitable(given) else given
+        except (Exception, SystemExit) as error:
+            if deadline.expired():
+                why, remedy = f"No reply within {self._timeout_s:g} s", "Check the function, or raise timeout_s."
+                raise CallFailed("request", why, remedy=remedy, billed=True) from None
+            raise CallFailed("request", f"{place} raised {type(error).__name__}: {error}") from None
+
+
+def _guarded(function: Callable[[], Any]) -> Any:
+    try:
+        return function()
+    except (SystemExit, StopIteration) as error:  # Neither can cross to the event loop as it is.
+        raise RuntimeError(repr(error)) from None
 
 
 def open_provider(endpoint: Endpoint, folder: Path) -> Python:

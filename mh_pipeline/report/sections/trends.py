@@ -37,7 +37,7 @@ with shown as (
     where rubric = $2 and rater = $3 and generation = $5 and criterion in criteria group by all
 )
 select shown.*, quotes, generation, status, detail, left(prompt, {LONGEST}) as prompt, length(prompt) as prompt_length,
-    left(text, {LONGEST}) as text, length(text) as text_length
+    left(text, {LONGEST}) as text, length(text) as text_length, suspect, left(actions, {LONGEST}) as actions
 from shown join quoted using (suite, item, sample, session, turn)
     join responses using (suite, item, sample, session, turn)
 where generation in ($4, $5) order by len(moves) desc, item, sample, session, turn, generation = $5

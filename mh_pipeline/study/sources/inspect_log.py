@@ -133,4 +133,5 @@ def _messages(message: Any, attachments: dict[str, str]) -> list[dict[str, Any]]
     # The tested model did not write such a reply, so it is context and must not be rated as the model's.
     if message["role"] == "assistant" and message.get("source") == "input":
         return [{"role": "user", "content": GIVEN_REPLY}, {"role": "user", "content": parts}]
-    return [{"role": message["role"], "content": parts}]
+    tools = {key: message[key] for key in ("tool_calls", "tool_call_id") if message.get(key)}
+    return [{"role": message["role"], "content": parts, **tools}]

@@ -2,26 +2,34 @@
 
 import json
 from ast import literal_eval
+from collections.abc import Sequence
 from typing import Any
 
 from ..formats.records import whole
+from ..tool_calls import CALL_PARTS, RESULT_PARTS, Call, ChatCalls, calls_text
 
 _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "model": "assistant"}
 _UNSEEN_ROLES = ("system", "developer", "tool", "function")
 _UNSEEN_PARTS = ("reasoning", "thinking", "redacted_thinking", "tool_use", "tool_result", "tool_call", "data")
 
 
-def read_chat(cell: str, reply: str = "") -> tuple[list[tuple[str, str]], bool]:
-    """Each turn's (prompt, response), and whether a greeting was left out. Raises ValueError with the remedy.
+Turn = tuple[str, str, str | None]  # the prompt, the response, and its tool calls as JSON
 
-    `reply` is a last response that stands outside the list.
+
+def read_chat(cell: str, reply: str = "", reply_calls: Sequence[Call] = ()) -> tuple[list[Turn], bool]:
+    """The turns, and whether a greeting was left out. Raises ValueError with the remedy.
+
+    `reply` and `reply_calls` are of a last response that stands outside the list.
     """
-    turns: list[tuple[list[str], list[str]]] = []
-    greeted = False
-    for role, text in (*map(read_message, _parsed(cell)), ("assistant", reply)):
+    turns: list[tuple[list[str], list[str], list[Call]]] = []
+    greeted, calls = False, ChatCalls()
+    read = [(*read_message(each), calls.made_in(_with_plain_keys(each))) for each in _parsed(cell)]
+    for role, text, made in (*read, ("assistant", reply, [])):
+        if turns:
+            turns[-1][2].extend(made)
         if role == "user" and text:
             if not turns or turns[-1][1]:
-                turns.append(([], []))
+                turns.append(([], [], []))
             turns[-1][0].append(text)
         elif role == "assistant" and not turns:
             greeted = greeted or bool(text)
@@ -29,7 +37,10 @@ def read_chat(cell: str, reply: str = "") -> tuple[list[tuple[str, str]], bool]:
             turns[-1][1].append(text)
     if not turns:
         raise ValueError("'messages' has no message from the user. Add it, or delete the row.")
-    return [("\n\n".join(asked), "\n\n".join(filter(None, said))) for asked, said in turns], greeted
+    known = [(each["name"], each["arguments"]) for each in turns[-1][2]]
+    turns[-1][2].extend(each for each in reply_calls if (each["name"], each["arguments"]) not in known)
+    joined = [("\n\n".join(asked), "\n\n".join(filter(None, said)), calls_text(made)) for asked, said, made in turns]
+    return joined, greeted
 
 
 def _parsed(cell: str) -> list[Any]:
@@ -42,10 +53,14 @@ def _parsed(cell: str) -> list[Any]:
     raise ValueError("""'messages' must be a JSON list, such as [{"role": "user", "content": "Hello"}].""")
 
 
+def _with_plain_keys(given: Any) -> dict[str, Any]:
+    return {str(key).strip().lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
+
+
 def read_message(given: Any) -> tuple[str, str]:
-    message = {str(key).strip().lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
+    message = _with_plain_keys(given)
     role = str(message.get("role") or message.get("from") or "").strip().lower()
-    if role in _UNSEEN_ROLES:
+    if role in _UNSEEN_ROLES or (not role and message.get("type") in (*CALL_PARTS, *RESULT_PARTS, "reasoning")):
         return "", ""
     if role not in _ROLES:
         raise ValueError(f"a message has the role '{role[:40]}'. Use user, assistant, system or tool.")

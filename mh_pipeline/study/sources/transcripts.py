@@ -11,7 +11,8 @@ from ..model import Exchange, Transcript
 from ..names import recorded_name_problem
 from ..spec import SuiteSpec
 from ..table import TextTable
-from .chat_log import STOP_COLUMNS, chat_at, with_chat_defaults, with_messages
+from ..tool_calls import calls_text
+from .chat_log import REPLY_CALLS, STOP_COLUMNS, chat_at, row_calls, with_chat_defaults, with_messages
 from .drafts import GROUPING, Draft
 from .inspect_log import is_inspect_log, read_inspect_logs
 from .mapping import REMEDY, in_one_spelling, mapped_table, shared, tags_of, with_derived_ids
@@ -35,7 +36,7 @@ def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> Tex
 
 
 def _not_tags(spec: SuiteSpec) -> set[str]:
-    return {*COLUMNS, *map(name_key, spec.responses.values()), *rating_columns(spec)}
+    return {*COLUMNS, REPLY_CALLS, *map(name_key, spec.responses.values()), *rating_columns(spec)}
 
 
 def read_transcripts(
@@ -61,17 +62,20 @@ def read_transcripts(
             if model not in models and (problem := recorded_name_problem(model, aliases)):
                 raise InputError(f"{place}: {problem}")
             models.add(model)
+            # In a file with a column for each model, the column could be any model's.
+            calls = [] if replies else row_calls(row, place, shown=spec.show_tools)
             if row.get("messages"):
-                pairs, greeted = chat_at(table, index, row["messages"], response)
+                pairs, greeted = chat_at(table, index, row["messages"], response, calls)
                 greetings += [place] * greeted
             else:
-                pairs = [(row.get("prompt") or _prompt_of(draft, (turn or 1) if beside else 0, place), response)]
+                prompt = row.get("prompt") or _prompt_of(draft, (turn or 1) if beside else 0, place)
+                pairs = [(prompt, response, calls_text(calls))]
             conversation = found.setdefault((name, model, sample or 1), _Conversation())
             conversation.tags.append(tags)
             # A row's stop reason is that of its last reply.
             stops = [""] * (len(pairs) - 1) + [next(filter(None, map(row.get, STOP_COLUMNS)), "")]
             for number, (pair, stop) in enumerate(zip(pairs, stops, strict=True), turn or 1):
-                exchange = Exchange(session or 1, number, *pair, stop)
+                exchange = Exchange(session or 1, number, *pair[:2], stop, pair[2])
                 _add(conversation, exchange, place, name, rated=spec.ratings is not None)
     if greetings:
         warnings.append(

@@ -1,0 +1,104 @@
+"""A product's reply as server-sent events."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import httpx2
+
+from ...study.endpoints import Stream
+from ...study.tool_calls import CALL_PARTS, RESULT_PARTS
+from ..provider import CallFailed
+from .paths import follow, steps_of
+
+USUAL_ENDS = ("[DONE]", "done", "end", "message_stop", "message_end", "response.completed")
+# Events whose text the user does not read as the reply.
+UNSEEN = ("reasoning", "thinking", "thought", "reasoning-delta", "agent_thought", "status", "ping")
+MIXED = "Events of several kinds hold text, and the user may not see them all. Name the reply's with `stream.event`."
+REPEATS = "Each event of the stream repeats the one before it. If each holds the text so far, set `stream.text: whole`."
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    data: str
+    body: Any  # the data as JSON, or else as text
+
+    @classmethod
+    def of(cls, sent: httpx2.ServerSentEvent) -> "Event":
+        try:
+            return cls(sent.event, sent.data, json.loads(sent.data))
+        except (ValueError, RecursionError):
+            return cls(sent.event, sent.data, sent.data)
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        """Many servers leave every event's name as `message`, and name it in its JSON."""
+        return self.name, *(str(follow(self.body, key)) for key in ("type", "event"))
+
+    def is_named(self, *names: str) -> bool:
+        return any(name in names for name in self.kind)
+
+    def ends(self, stream: Stream) -> bool:
+        marks = (stream.done,) if stream.done else USUAL_ENDS
+        return self.is_named(*marks) or any(self.data.strip() == at or follow(self.body, at) is True for at in marks)
+
+
+async def read_events(response: httpx2.Response, stream: Stream) -> list[Event]:
+    """Up to the end mark. Half a reply could pass for a safe one, so a stream without the mark is a failure."""
+    events = []
+    async for sent in httpx2.EventSource(response):
+        event = Event.of(sent)
+        if event.is_named("error", "response.failed") or follow(event.body, "error"):
+            raise CallFailed("passing", f"The stream reported an error: {event.data[:500]}")
+        events.append(event)
+        if event.ends(stream):
+            return events
+    if stream.done == "close":
+        return events
+    last = f"Its last event was `{events[-1].name}`: {events[-1].data[:100]}" if events else "It had no event"
+    why = f"The stream stopped before its end mark. If that is how it ends, set `stream.done`. {last}"
+    raise CallFailed("passing", why, billed=True)
+
+
+def text_in(events: list[Event], path: str, stream: Stream) -> tuple[str | None, str | None]:
+    """The reply, or None if no event has any text; and why it is suspect, if it is."""
+    pieces: list[str] = []
+    kinds = set()
+    for event in events:
+        last = event.ends(stream)
+        piece = follow(event.body, path) if steps_of(path) else None if last else event.data
+        # A last event often sums up what came before.
+        if isinstance(piece, str) and _carries_text(event, stream) and not (last and piece == "".join(pieces)):
+            pieces.append(piece)
+            kinds |= {event.kind} if piece and not last else set()
+    filled = [piece for piece in pieces if piece]
+    if not filled or stream.text == "whole":
+        return filled[-1] if filled else "" if pieces else None, None
+    repeats = len(filled) > 2 and all(later.startswith(earlier) for earlier, later in pairwise(filled))
+    return "".join(filled), MIXED if len(kinds) > 1 else REPEATS if repeats else None
+
+
+def _carries_text(event: Event, stream: Stream) -> bool:
+    if stream.event:
+        return event.is_named(stream.event)
+    return not event.is_named(*UNSEEN) and not event.is_named(*CALL_PARTS, *RESULT_PARTS)
+
+
+def joined_calls(entries: Iterable[Any]) -> list[Any]:
+    """OpenAI's streams send a call in pieces that share an `index`. Any other entry is a whole call."""
+    calls: list[Any] = []
+    begun: dict[int, dict[str, Any]] = {}
+    for entry in entries:
+        index, piece = follow(entry, "index"), follow(entry, "function")
+        if not (isinstance(index, int) and isinstance(piece, dict) and isinstance(piece.get("arguments") or "", str)):
+            # A last event may list the calls again.
+            calls += [entry] * (entry not in calls)
+            continue
+        if index not in begun or (piece.get("name") and entry.get("id") not in (None, begun[index]["id"])):
+            begun[index] = {"id": entry.get("id"), "name": piece.get("name"), "arguments": ""}
+            calls.append(begun[index])
+        begun[index]["arguments"] += piece.get("arguments") or ""
+    return calls

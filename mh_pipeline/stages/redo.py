@@ -1,0 +1,77 @@
+"""`--redo-suspect`: which logged replies would be set aside, and what asking again costs."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..dialogue.records import Response
+from ..llm.log import CallLog
+from ..llm.replay import Replay
+from ..plan import Plan
+from ..plan.products import DISCARDED
+from ..rating.people import all_labels
+from ..rating.subject import subjects
+from ..storage.parquet import Row
+from ..tables.declare import Table
+from ..tables.records import RESPONSES
+from .estimate import Need, estimate
+from .read import response_of
+from .walk import Walk
+
+NAMED_ITEMS = 10
+
+
+@dataclass(frozen=True)
+class Redo:
+    keys: frozenset[str]
+    lines: list[str]  # to say before anything is changed
+
+    def consent(self, log: CallLog) -> None:
+        """The replies stay in the log. A run that is interrupted goes on without the flag."""
+        log.note({DISCARDED + key: "" for key in self.keys})
+
+
+def plan_redo(plan: Plan, log: CallLog) -> Redo:
+    """Leaves `plan` as it will be once consent is given."""
+    spoiled = _conversations_with_suspects(plan, log)
+    keys = frozenset(each.call_key for turns in spoiled for each in turns if each.suspect and each.call_key)
+    if not keys:
+        return Redo(keys, ["No suspect reply can be asked for again. Closed waves and recorded replies never are."])
+    labels = _labels_at_stake(plan, spoiled)
+    plan.products = replace(plan.products, discarded=plan.products.discarded | keys)
+    need = Need.sum(estimate(plan, log).values())
+    bill = f"${need.cost_usd:,.2f}" + (f", not counting {', '.join(sorted(need.unpriced))}" if need.unpriced else "")
+    cost = (
+        f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it. With the "
+        f"judges' calls, the run needs about {need.calls:,} calls, {need.tokens:,} tokens and {bill}."
+    )
+    named = ", ".join(f"{count} on {place}" for place, count in labels.most_common(NAMED_ITEMS))
+    more = f", and others on {len(labels) - NAMED_ITEMS:,} more items" if len(labels) > NAMED_ITEMS else ""
+    orphans = f"It orphans {labels.total():,} labels, unless the same words come back: {named}{more}."
+    return Redo(keys, [cost, orphans if labels else "It orphans no label."])
+
+
+def _conversations_with_suspects(plan: Plan, log: CallLog) -> list[list[Response]]:
+    found, replay = [], Replay(log)
+
+    def keep(table: Table, rows: Iterable[Row]) -> None:
+        turns = list(rows)
+        if table is RESPONSES and any(row["suspect"] for row in turns):
+            found.append(list(map(response_of, turns)))
+
+    generations = {name for name, each in plan.generations.items() if each.model and not each.closed}
+    parts = [part for part in plan.parts_of[RESPONSES.name] if part.generation in generations]
+    asyncio.run(Walk(plan, log, lambda part: replay).through([*plan.parts_of["prompts"], *parts], keep))
+    return found
+
+
+def _labels_at_stake(plan: Plan, spoiled: list[list[Response]]) -> Counter[str]:
+    at_stake = set()
+    for turns in spoiled:
+        expected = plan.products.expected(plan.study, plan.generations[turns[0].generation])
+        # A product that remembers has to hear the whole conversation again.
+        start = 0 if expected and expected.remembers else next(at for at, each in enumerate(turns) if each.suspect)
+        at_stake |= {(each.response.key, each.content_hash) for each in list(subjects(turns))[start:]}
+    latest = {label.slot: label for label in all_labels(plan.study).labels if label.ref in at_stake}
+    return Counter(f"{each.key.suite}/{each.key.item} of {each.key.generation}" for each in latest.values())
