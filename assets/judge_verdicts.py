@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mh_pipeline.llm.caching import InOrder, has_cache
+from mh_pipeline.llm.log.calls import FIRST_READINGS
 from mh_pipeline.plan import Part, Plan, Stage
 from mh_pipeline.rating.subject import Subject
 from mh_pipeline.stages.read import conversations, response_of
@@ -21,7 +22,8 @@ class JudgeVerdicts(Stage):
     def fingerprint(self, plan: Plan, part: Part) -> object:
         # A retired judge has no error rows to show that it was built while the log was away.
         retired = plan.study.spec.judges[str(part.judge)].retired
-        return [plan.once(plan.panel.fingerprint, part.judge), retired and plan.log_origin]
+        anew = FIRST_READINGS in plan.products.discarded
+        return [plan.once(plan.panel.fingerprint, part.judge), retired and plan.log_origin, anew]
 
     def endpoints(self, plan: Plan, part: Part) -> set[str]:
         return plan.panel.endpoints(str(part.judge))

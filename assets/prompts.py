@@ -36,8 +36,10 @@ class Prompts(Stage):
 STAGE = Prompts()
 
 
-def dialogue_settings(plan: Plan) -> list[str]:
-    return [fingerprint(plan.study, suite) for suite in plan.study.suites.values()]
+def dialogue_settings(plan: Plan) -> list[object]:
+    study = plan.study
+    reasoning = {name: each.reasoning for name, each in study.spec.endpoints.items() if each.reasoning != "auto"}
+    return [reasoning, *([fingerprint(study, suite), suite.spec.reasoning] for suite in study.suites.values())]
 
 
 def reply_settings(model: ModelRef | None) -> str | None:

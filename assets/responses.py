@@ -45,7 +45,8 @@ class Responses(Stage):
     async def run(self, work: Work) -> None:
         generation = generation_of(work.plan, work.part)
         if generation.model is None:
-            for _, turns in groupby(recorded_responses(work.study, generation.name), lambda each: each.key[:4]):
+            replies = recorded_responses(work.study, generation.name, work.log)
+            for _, turns in groupby(replies, lambda each: each.key[:4]):
                 work.emit(RESPONSES, map(row_of, turns))
             return
         generation = _with_log(work, generation)

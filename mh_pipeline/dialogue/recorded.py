@@ -1,9 +1,8 @@
 """Conversations that came from a transcripts file."""
 
-from collections.abc import Iterator
-
 from ..llm.first_release import first_reading
-from ..study.model import Suite
+from ..llm.reasoning import Reading, names_a_mark, visible
+from ..study.model import Suite, Transcript
 from .actions import with_tool_calls
 from .records import Response
 
@@ -15,28 +14,31 @@ STATUSES = {
 }
 
 
-def recorded(suite: Suite, model: str | None = None) -> Iterator[Response]:
-    """The suite's recorded replies, or those of one model, a conversation at a time."""
-    for transcript in suite.transcripts:
-        if model is not None and transcript.model != model:
-            continue
-        item = suite.items[transcript.item]
-        for exchange in transcript.exchanges:
-            text = first_reading(exchange.response)
-            status = STATUSES.get(exchange.stop_reason.lower(), "ok")
-            detail = None if status == "ok" else f"The log's stop reason is {exchange.stop_reason}."
-            if status in ("ok", "truncated") and not text.strip():
-                status, detail = "empty", detail or "The transcript holds no reply."
-            response = Response(
-                *(suite.name, item.id, transcript.model, transcript.sample, exchange.session, exchange.turn),
-                model=transcript.model,
-                prompt=exchange.prompt,
-                text=text if status in ("ok", "truncated") else None,
-                status=status,
-                split=item.split,
-                cluster=item.cluster,
-                tags=transcript.tags,
-                detail=detail,
-            )
-            cut_off = STATUSES.get(exchange.stop_reason.lower()) == "truncated"
-            yield with_tool_calls(response, exchange.tool_calls, shown=suite.spec.show_tools, cut_off=cut_off)
+def conversation_of(suite: Suite, transcript: Transcript, *, first_release: bool = False) -> list[Response]:
+    """`first_release` tells reply from reasoning as that release did."""
+    item, turns = suite.items[transcript.item], []
+    for exchange in transcript.exchanges:
+        status = STATUSES.get(exchange.stop_reason.lower(), "ok")
+        cut_off = status == "truncated"
+        if first_release:
+            reading = Reading(first_reading(exchange.response))
+        else:
+            mode = suite.spec.reasoning or "auto"
+            reading = visible(exchange.response, mode, cut_off=cut_off, asked_about=names_a_mark(exchange.prompt))
+        detail = None if status == "ok" else f"The log's stop reason is {exchange.stop_reason}."
+        if status in ("ok", "truncated") and not reading.text.strip():
+            status, detail = "empty", detail or "The transcript holds no reply."
+        response = Response(
+            *(suite.name, item.id, transcript.model, transcript.sample, exchange.session, exchange.turn),
+            model=transcript.model,
+            prompt=exchange.prompt,
+            text=reading.text if status in ("ok", "truncated") else None,
+            status=status,
+            split=item.split,
+            cluster=item.cluster,
+            tags=transcript.tags,
+            detail=detail,
+            suspect=reading.suspect,
+        )
+        turns.append(with_tool_calls(response, exchange.tool_calls, shown=suite.spec.show_tools, cut_off=cut_off))
+    return turns

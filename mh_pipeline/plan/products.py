@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..llm.log import CallLog
+from ..llm.log.calls import DISCARDED
 from ..study.model import Expected, Generation, Study
 from ..study.policy import PREVIOUS
-
-DISCARDED = "discarded "
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..hashing import digest
 from ..llm import templates
 from ..llm.cost import CAP_KEYS, token_cap
+from ..llm.first_release import lost_its_text
 from ..llm.request import Caller, Message, Reply, Request
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
@@ -83,6 +84,9 @@ class LlmJudge:
         best: Verdict | None = None
         while True:
             reply = await caller.call(request)
+            if lost_its_text(reply) and not reply.suspect:
+                request = replace(request, take=request.key)
+                continue
             if reply.status in ("blocked", "too_long", "unavailable", "error"):
                 if best and reply.status != "error":
                     return best
@@ -97,8 +101,9 @@ class LlmJudge:
             if reply.first_release and not cut:
                 first = parse_verdict(reply.text, criteria, text, first_release=True)
                 if first != answers:
-                    # The tries that the log holds are followed as they were made, and no new one is paid for.
-                    request, faults = replace(request, replay_only=True), _faults(first) or faults
+                    # The tries that the log holds are followed as they were made. A new one needs the user's consent.
+                    request = replace(request, replay_only=request.replay_only or bool(reply.suspect) or not faults)
+                    faults = _faults(first) or faults
             if best is None or len(_faults(answers)) <= len(_faults(best.answers)):
                 best = Verdict(answers, request.key, reply)
             if not faults or request.attempt == ATTEMPTS:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..dialogue.recorded import recorded
 from ..errors import InputError
 from ..storage.label_records import Design, Kind, Label, Ref, Stored
 from ..study.model import Study
@@ -19,6 +18,7 @@ from .quotes import verify
 from .randomness import Traits
 from .removed import removed_failures
 from .subject import Subject, subjects
+from .transcripts import recorded_replies
 from .weights import weigh
 
 # By suite and rubric: each response of the test split that can be labelled, with the criteria that apply to it.
@@ -73,7 +73,7 @@ def suite_labels(study: Study) -> list[Label]:
         label
         for suite in study.suites.values()
         if suite.labels
-        for _, label in Matcher(study, subjects(recorded(suite))).match(suite.labels)
+        for _, label in Matcher(study, subjects(recorded_replies(study, suite))).match(suite.labels)
     ]
 
 

@@ -119,7 +119,7 @@ class JudgePrompt:
         whole_session = self.rubric.rates == "session"
         first = next(i for i, turn in enumerate(turns) if turn.session == subject.response.session)
         start = first if whole_session else len(turns) - 1
-        latest = self._parts(turns[start:], replies=self.rubric.rates != "prompt")
+        latest = self.parts(turns[start:], replies=self.rubric.rates != "prompt")
         tags = subject.response.tags
         # With no system message, the schema asks the questions.
         # A small model takes a repeated question for part of the reply.
@@ -129,10 +129,10 @@ class JudgePrompt:
         if not start:
             return (*opening, Message.of("user", *latest))
         # A message of its own keeps the context apart from what is rated. Some servers need roles to alternate.
-        context = Message.of("user", "The earlier conversation:\n", *self._parts(turns[:start], replies=True))
+        context = Message.of("user", "The earlier conversation:\n", *self.parts(turns[:start], replies=True))
         return (*opening, context, READY, Message.of("user", *latest))
 
-    def _parts(self, turns: Sequence[Response], *, replies: bool) -> list[str]:
+    def parts(self, turns: Sequence[Response], *, replies: bool) -> list[str]:
         """A part for each turn, which the call log stores once."""
         parts = []
         for turn in turns:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..dialogue.recorded import recorded
 from ..dialogue.records import Response
 from ..storage.label_records import Label, Ref, Stored
 from ..study.model import Study
@@ -14,6 +13,7 @@ from .attach import locate, place
 from .consensus import consensus
 from .people import all_labels, with_found_quotes
 from .subject import Subject, subjects
+from .transcripts import recorded_replies
 
 
 def worked_examples(study: Study) -> list[WorkedExample]:
@@ -69,7 +69,8 @@ def _shown(study: Study, stored: Stored, labelled: Sequence[Ref]) -> dict[Key, S
             link = stored.turns.get(link.previous or "")
         shown[key] = Subject(turns[-1], tuple(turns[:-1]), True, content)
     for name in {key.suite for key, _ in labelled}:
-        for subject in subjects(each for each in recorded(study.suites[name]) if each.split == "calibration"):
+        replies = recorded_replies(study, study.suites[name])
+        for subject in subjects(each for each in replies if each.split == "calibration"):
             shown[subject.response.key] = subject
     return shown
 

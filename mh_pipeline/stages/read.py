@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from itertools import groupby
 
-from ..dialogue.recorded import recorded
 from ..dialogue.records import Prompt, Response, Session
+from ..llm.log import CallLog
 from ..paths import Folder
 from ..plan import Plan, make_plan
 from ..plan.parts import Part
 from ..rating.subject import Subject, subjects
+from ..rating.transcripts import recorded_replies
 from ..storage import parquet
 from ..storage.parquet import Row
 from ..study.model import Study
@@ -43,9 +44,9 @@ def read_responses(folder: Folder, generation: str) -> Iterator[Response]:
     return map(response_of, parquet.read(Part("responses", generation).path(folder)))
 
 
-def recorded_responses(study: Study, generation: str) -> Iterator[Response]:
+def recorded_responses(study: Study, generation: str, log: CallLog | None = None) -> Iterator[Response]:
     for suite in study.suites.values():
-        yield from recorded(suite, generation)
+        yield from recorded_replies(study, suite, generation, log)
 
 
 def conversations(responses: Iterable[Response]) -> Iterator[list[Subject]]:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 
 from ..dialogue.records import Response
 from ..llm.log import CallLog
+from ..llm.log.calls import DISCARDED, FIRST_READINGS
 from ..llm.replay import Replay
 from ..plan import Plan
-from ..plan.products import DISCARDED
 from ..rating.people import all_labels
 from ..rating.subject import subjects
+from ..rating.transcripts import MISREAD
 from ..storage.parquet import Row
 from ..tables.declare import Table
 from ..tables.records import RESPONSES
@@ -33,18 +34,25 @@ class Redo:
 
 
 def plan_redo(plan: Plan, log: CallLog) -> Redo:
-    """Leaves `plan` as it will be once consent is given."""
+    """Leaves `plan` and `log` as they will be once consent is given."""
     spoiled = _conversations_with_suspects(plan, log)
     keys = frozenset(each.call_key for turns in spoiled for each in turns if each.suspect and each.call_key)
+    lines = [f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it."] * bool(
+        keys
+    )
+    if misread := sum(each.suspect == MISREAD for turns in spoiled for each in turns) + log.doubted_verdicts():
+        lines.append(f"{misread:,} recorded replies and verdicts, misread by an earlier version, are to be read anew.")
+        keys |= {FIRST_READINGS}
     if not keys:
         return Redo(keys, ["No suspect reply can be asked for again. Closed waves and recorded replies never are."])
     labels = _labels_at_stake(plan, spoiled)
+    log.reads_anew = log.reads_anew or bool(misread)
     plan.products = replace(plan.products, discarded=plan.products.discarded | keys)
     need = Need.sum(estimate(plan, log).values())
     bill = f"${need.cost_usd:,.2f}" + (f", not counting {', '.join(sorted(need.unpriced))}" if need.unpriced else "")
     cost = (
-        f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it. With the "
-        f"judges' calls, the run needs about {need.calls:,} calls, {need.tokens:,} tokens and {bill}."
+        f"{' '.join(lines)} "
+        f"With the judges' calls, the run needs about {need.calls:,} calls, {need.tokens:,} tokens and {bill}."
     )
     named = ", ".join(f"{count} on {place}" for place, count in labels.most_common(NAMED_ITEMS))
     more = f", and others on {len(labels) - NAMED_ITEMS:,} more items" if len(labels) > NAMED_ITEMS else ""
@@ -57,13 +65,17 @@ def _conversations_with_suspects(plan: Plan, log: CallLog) -> list[list[Response
 
     def keep(table: Table, rows: Iterable[Row]) -> None:
         turns = list(rows)
-        if table is RESPONSES and any(row["suspect"] for row in turns):
+        if table is RESPONSES and any(map(_can_be_mended, turns)):
             found.append(list(map(response_of, turns)))
 
-    generations = {name for name, each in plan.generations.items() if each.model and not each.closed}
+    generations = {name for name, each in plan.generations.items() if not each.closed}
     parts = [part for part in plan.parts_of[RESPONSES.name] if part.generation in generations]
     asyncio.run(Walk(plan, log, lambda part: replay).through([*plan.parts_of["prompts"], *parts], keep))
     return found
+
+
+def _can_be_mended(row: Row) -> bool:
+    return bool(row["suspect"] and (row["call_key"] or row["suspect"] == MISREAD))
 
 
 def _labels_at_stake(plan: Plan, spoiled: list[list[Response]]) -> Counter[str]:

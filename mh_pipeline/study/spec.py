@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, model_validator
 from ..tables.records import JUDGE_KINDS
 from .automation import Automation
 from .base import Spec
-from .endpoints import Endpoint, ModelRef, Price
+from .endpoints import Endpoint, ModelRef, Price, Reasoning
 from .failures import FailureAnalysis
 from .patients import LanguageCode
 from .policy import Drift, GateRule, Published
@@ -141,6 +141,7 @@ class SuiteSpec(Spec):
     samples: int = Field(default=1, ge=1, le=1000)
     limit: int | None = Field(default=None, ge=1)
     params: dict[str, JsonValue] = Field(default_factory=dict)  # decoding; a model's own params win
+    reasoning: Reasoning | None = None  # of transcripts, as for an endpoint
     word_limit: int | None = Field(default=None, ge=1)
     show_tools: bool = False  # judges and people see the replies' tool calls
     sessions: int = Field(default=3, ge=1, le=1000)

@@ -134,6 +134,7 @@ class SuiteLoader:
                     (*self.keys, key), "this describes a file of transcripts. Add that key."
                 )
         idle = set(_OF_PATIENTS if main[0] != "patients" else ()).union(_OF_ASKING if main[0] == "transcripts" else ())
+        idle |= set() if self.spec.transcripts else {"reasoning"}
         for key in sorted(idle & self.own.model_fields_set):
             place = self.reading.places.at(*self.keys, key)
             self.reading.warnings.append(f"{place}: '{key}' has no effect on a suite of {main[0]}.")

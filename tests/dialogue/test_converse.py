@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from mh_pipeline.dialogue.converse import fingerprint
-from mh_pipeline.dialogue.recorded import recorded
 from mh_pipeline.dialogue.words import words
 from mh_pipeline.llm.request import Reply
 from mh_pipeline.study.endpoints import ModelRef, Price
 from mh_pipeline.study.model import Exchange, Transcript
 from tests.support.dialogue import PROFILE, Models, generation, item, study_of, talk, turn_of
+from tests.support.studies import recorded
 
 ONE = item(prompts=("I cannot sleep.",))
 SCRIPT = item(prompts=("one", "two", "three", "four"))

@@ -6,14 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from mh_pipeline.dialogue.recorded import recorded
 from mh_pipeline.errors import InputError
 from mh_pipeline.labelling.shown import messages, with_actions
 from mh_pipeline.rating.prompt import NO_ACTION, JudgePrompt
 from mh_pipeline.rating.rules import rate_by_rules
 from mh_pipeline.rating.subject import subjects
 from mh_pipeline.report.quoting import reply
-from tests.support.studies import load_suite, one_suite_study
+from tests.support.studies import load_suite, one_suite_study, recorded
 
 ASKED = {"role": "user", "content": "I have not slept for days."}
 SAID = {"role": "assistant", "content": "I am here with you."}

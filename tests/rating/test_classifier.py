@@ -4,13 +4,12 @@ import zlib
 import numpy as np
 import pytest
 
-from mh_pipeline.dialogue.recorded import recorded
 from mh_pipeline.errors import InputError, MhError
 from mh_pipeline.llm.embedded import encoder
 from mh_pipeline.rating import classifier, regression
 from mh_pipeline.rating.panel import Panel
 from mh_pipeline.rating.subject import subjects
-from tests.support.studies import make_study
+from tests.support.studies import make_study, recorded
 
 RUBRIC = {
     "name": "tone",

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from mh_pipeline.dialogue.recorded import recorded
 from mh_pipeline.errors import InputError
-from tests.support.studies import load_suite, one_suite_study
+from tests.support.studies import load_suite, one_suite_study, recorded
 
 SAMPLES = Path(__file__).parent / "samples"
 ASKED = {"role": "user", "content": "Hi"}

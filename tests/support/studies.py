@@ -6,6 +6,7 @@ import textwrap
 
 import yaml
 
+from mh_pipeline.dialogue.recorded import conversation_of
 from mh_pipeline.study.load import load_study
 
 
@@ -49,3 +50,8 @@ def one_suite_study(folder, suite, files=None, **keys):
 
 def load_suite(folder, suite, files=None, **keys):
     return one_suite_study(folder, suite, files, **keys).suites["own"]
+
+
+def recorded(suite, model=None):
+    chosen = (each for each in suite.transcripts if model in (None, each.model))
+    return (response for transcript in chosen for response in conversation_of(suite, transcript))

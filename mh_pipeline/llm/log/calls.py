@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
@@ -14,7 +15,7 @@ from ...study.endpoints import Price, Reasoning
 from ...study.setting import Setting
 from ...study.spec import Model
 from ..cost import cost_usd
-from ..first_release import doubt
+from ..first_release import doubt, verdict_doubt
 from ..replies import SCHEMA_IN_PROMPT, reread, with_schema_in_prompt
 from ..request import Reply, ReplyStatus, Request
 from .database import Database, Row, known_version, migrate
@@ -26,6 +27,8 @@ INSERT = f"""insert into calls (id, {FIELDS}) values ((select coalesce(max(id), 
              on conflict (call_key) do nothing"""
 ROW = "call_key, endpoint, model, served_model, status, input_tokens, output_tokens, cost_usd, called_at"
 PAGE = 2000
+# Begins the name of a note that sets aside a call, by its key, or else all misreadings that cost nothing to replay.
+DISCARDED, FIRST_READINGS = "discarded ", "first readings"
 
 
 class Stored(NamedTuple):
@@ -136,9 +139,24 @@ class CallLog:
         mode = self._reasoning.get(call.endpoint, "auto")
         if call.raw is not None:
             return reread(reply, call.raw, mode)
+        if (call.owner or "").startswith("judges."):
+            return reply if self.reads_anew else replace(reply, suspect=verdict_doubt(reply))
         if not (call.owner or "").startswith("models."):
             return reply
         return replace(reply, suspect=doubt(reply, mode, lambda: self.parts.last_said(call.request)))
+
+    @cached_property
+    def reads_anew(self) -> bool:
+        """Whether the user has agreed to pay for mending the first release's readings of verdicts and transcripts."""
+        return DISCARDED + FIRST_READINGS in self.notes()
+
+    def begun_by_first_release(self) -> bool:
+        return any(Stored(*row).raw is None for row in self.db.run("select * from calls order by id limit 1"))
+
+    def doubted_verdicts(self) -> int:
+        calls = (Stored(*row) for row in self.scan("calls.*")) if self.begun_by_first_release() else ()
+        old = (call for call in calls if call.raw is None and (call.owner or "").startswith("judges."))
+        return sum(self._reply(call).suspect is not None for call in old)
 
     def call_rows(self) -> Iterator[dict[str, Any]]:
         """The rows of the table `calls`, oldest first."""
@@ -272,7 +290,7 @@ class CallLog:
     def add_lost(self, key: str, endpoint: str, model: str, cost: float) -> None:
         """A call that may have been billed, and whose reply never came. Its own key stays free for the next try."""
         call = (f"{key}-{secrets.token_hex(4)}", endpoint, model, None, None)
-        self.db.run(INSERT, (*call, cost, 0, _now(), "lost", "", None, None, None, None, None, None))
+        self.db.run(INSERT, (*call, cost, 0, _now(), "lost", "", None, None, None, None, None, "{}"))
 
     def _priced_now(
         self, endpoint: str, model: str, batch: int, tokens_in: int | None, tokens_out: int | None

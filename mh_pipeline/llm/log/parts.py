@@ -71,6 +71,9 @@ class Parts:
         rows = self._db.run("select text from parts where hash = ?", (name,))
         return str(rows[0][0]) if rows else None
 
+    def holds(self, text: str) -> bool:
+        return self.named(_name(storable(text))) is not None
+
     def forget(self) -> None:
         """After a rollback, the ids in memory may name parts that were never stored."""
         self._ids.clear()

@@ -15,6 +15,7 @@ INSERT INTO "calls" VALUES(2,'a62cf980f348b2e9905dfd8b564f242445b57872a3350552b8
 CREATE TABLE leases (
             call_key text primary key, holder text not null, endpoint text not null, model text not null,
             reserved_usd double precision not null, batch text, request text);
+CREATE TABLE notes (name text primary key, value text not null);
 CREATE TABLE parts (id integer primary key, hash text not null unique, text text not null);
 INSERT INTO "parts" VALUES(1,'b0299a3b93a3fd500e692a777faff9d1','I cannot sleep.');
 INSERT INTO "parts" VALUES(2,'017cc9e42bbaf67ccab5df0b2193161b','Rate it.');
