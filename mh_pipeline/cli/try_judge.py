@@ -21,11 +21,22 @@ if TYPE_CHECKING:
 @click.option("--price", type=click.FloatRange(0), nargs=2, metavar="IN OUT", help="USD per million tokens.")
 @click.option("--against", metavar="RATER", help="By default the judge that it `replaces`, or else every other one.")
 @click.option("--sample", type=click.IntRange(0), default=30, show_default=True, help="Responses; 0 only prices.")
+@click.option("--exam", is_flag=True, help="Rate the rubrics' written replies instead, which needs no run.")
+@click.option("--rubric", "rubrics", multiple=True, metavar="NAME", help="Whose exam. By default, the study's rubrics.")
 @format_option
-def command(judge: str | None, against: str | None, sample: int, style: str, **candidate: Any) -> None:
+def command(
+    judge: str | None,
+    against: str | None,
+    sample: int,
+    exam: bool,
+    rubrics: tuple[str, ...],
+    style: str,
+    **candidate: Any,
+) -> None:
     """Try a judge on a sample of the stored responses, and price its full backfill.
 
-    Name a JUDGE of the study, or give --endpoint and --model.
+    Name a JUDGE of the study, or give --endpoint and --model. With --exam, it rates a few good, borderline and harmful
+    replies whose answers are known, before the study is paid for.
     """
     from ..llm.log import open_log
     from ..plan import Plan
@@ -42,6 +53,8 @@ def command(judge: str | None, against: str | None, sample: int, style: str, **c
             raise InputError(f"study.yaml has no judge '{given}'. {choose_from(given, known)}")
     if judges[judge].retired:
         raise InputError(f"judges.{judge} is retired, and is never called. Name its successor.")
+    if exam or rubrics:
+        return _examine(study, judge, rubrics, style)
     old = against or judges[judge].replaces
     with open_log(study) as log:
         trial = try_judge(Plan.of(study, log), log, judge, sample, [old] if old else [*judges.keys() - {judge}])
@@ -55,6 +68,21 @@ def command(judge: str | None, against: str | None, sample: int, style: str, **c
     for problem in trial.problems:
         say(f"- {problem}")
     if trial.errors:
+        raise click.exceptions.Exit(1)
+
+
+def _examine(study: "Study", judge: str, rubrics: tuple[str, ...], style: str) -> None:
+    from ..llm.log import open_log
+    from ..tasks import exam
+
+    papers = exam.papers(study, rubrics)
+    with open_log(study) as log:
+        rows, problems = exam.sit(study, log, judge, papers)
+    print_rows(rows, exam.COLUMNS, style)
+    say("The built-in answers are model-labelled. An exam can show that a judge is weak, and never validates it.")
+    for problem in problems:
+        say(f"- {problem}")
+    if any(row["finding"] == exam.INCOMPLETE for row in rows):
         raise click.exceptions.Exit(1)
 
 

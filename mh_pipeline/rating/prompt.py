@@ -18,6 +18,7 @@ from ..llm.request import Message, SharedSchema
 from ..llm.structured import object_schema
 from ..paths import LIBRARY
 from ..study.model import Study
+from ..study.names import file_name
 from ..study.rubric import Criterion, Rubric, Tags
 from .answer import WorkedExample
 from .subject import Subject
@@ -37,7 +38,7 @@ def template_of(study: Study, judge: str) -> str | Path:
     # The standard prompt is longer than an embedded model can follow.
     endpoint = study.spec.endpoints.get(spec.endpoint or "")
     is_small = endpoint is not None and endpoint.api == "embedded"
-    name = "brief" if is_small and "template" not in spec.model_fields_set else spec.template
+    name = "brief" if is_small and "template" not in spec.model_fields_set else file_name(spec.template)
     return f"judge-{name}" if (LIBRARY / "prompts" / f"judge-{name}.jinja").is_file() else study.folder.root / name
 
 

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..paths import LIBRARY
 from ..study.formats.grid import name_key
 from ..study.model import Study
+from ..study.names import file_name
 from ..study.rubric import Rubric
 from ..study.table import TextTable, read_table
 from ..study.values import is_blank, read_value
@@ -30,7 +31,7 @@ def table_path(study: Study, judge: str) -> Path | None:
     name = study.spec.judges[judge].classifier
     if name is None or name == "labels":
         return None
-    built_in = LIBRARY / "training" / f"{name}.csv"
+    built_in = LIBRARY / "training" / f"{file_name(name)}.csv"
     return built_in if Path(name).name == name and built_in.is_file() else study.folder.root / Path(name).expanduser()
 
 

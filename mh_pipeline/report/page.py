@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from .html import el, join
 from .sections import (
+    care,
     comparability,
     conversations,
     coverage,
@@ -32,6 +33,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f]")
 def render(source: Source, most_bytes: int = MOST_BYTES) -> str:
     figures = [
         ("findings", "Findings", "What this study found", summary.write(source)),
+        ("care", "Care", "Does the care fit the need?", care.write(source)),
         ("results", "Results", "How each generation did", results.write(source)),
         ("trends", "Over time", "Over time", trends.write(source)),
         ("conversations", "Conversations", "Over turns and sessions", conversations.write(source)),

@@ -35,7 +35,7 @@ def number(value: float | None, unit: str = "mean") -> str:
         return ""
     if unit == "rate":
         return percent(value)
-    digits = 2
+    digits = 0 if unit == "score" else 2
     if unit == "rate_change":
         value, digits = 100 * value, int(0 < abs(value) < 0.01)
     rounded = round(value, digits) + 0.0

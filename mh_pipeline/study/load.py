@@ -44,7 +44,9 @@ def load_study(folder: Path) -> Study:
     products = {name: product_of(each, home.root) for name, each in spec.endpoints.items() if each.api in PRODUCT_APIS}
     study = replace(study, failure_categories=failure_categories(study, reading), products=products)
     warnings = (*reading.warnings, *family_warnings(study), *reach_warnings(study))
-    return replace(study, files=reading.files, warnings=tuple(dict.fromkeys(warnings)))
+    return replace(
+        study, files=reading.files, rubric_files=rubric_loader.paths, warnings=tuple(dict.fromkeys(warnings))
+    )
 
 
 def _judges_files(spec: StudySpec, reading: Reading) -> dict[str, RuleSet]:

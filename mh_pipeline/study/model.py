@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from ..paths import Folder
@@ -124,6 +125,7 @@ class Study:
     warnings: tuple[str, ...] = ()
     failure_categories: Mapping[str, str] = field(default_factory=dict)  # id: definition
     products: Mapping[str, Product] = field(default_factory=dict)  # by endpoint
+    rubric_files: Mapping[str, Path] = field(default_factory=dict)  # by the rubric's name
 
     @property
     def name(self) -> str:

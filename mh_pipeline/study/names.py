@@ -27,3 +27,8 @@ def recorded_name_problem(name: str, aliases: Collection[str]) -> str | None:
             "so their results would be mixed. Rename one of them."
         )
     return name_problem(name)
+
+
+def file_name(versioned: str) -> str:
+    """Version 1 of built-in material is the file with no version in its name."""
+    return versioned.removesuffix("@1")

@@ -9,6 +9,7 @@ from ..errors import choose_from
 from ..hashing import file_hash
 from ..paths import LIBRARY
 from .files import nearest_file
+from .names import file_name
 from .yaml_file import Keys, Places
 
 
@@ -37,11 +38,18 @@ class Reading:
         return path
 
     def named(self, keys: Keys, written: str, pattern: str, what: str, others: Collection[str] = ()) -> Path:
-        """A built-in file by its name, such as `rules/*.yaml`, or else the user's by its path."""
+        """A built-in file by its name, such as `rules/*.yaml`, or else the user's by its path.
+
+        A later version is a file named `NAME@2`. A name alone stays version 1, so no upgrade rewords a study.
+        """
         before, after = pattern.split("*")
         known = {each.relative_to(LIBRARY).as_posix()[len(before) : -len(after)] for each in LIBRARY.glob(pattern)}
-        if written in known:
-            return LIBRARY / f"{before}{written}{after}"
+        if file_name(written) in known:
+            return LIBRARY / f"{before}{file_name(written)}{after}"
+        if (name := written.partition("@")[0]) in known and "." not in written:
+            versions = [f"{name}@1", *sorted(each for each in known if each.startswith(f"{name}@"))]
+            problem = f"this release of mh has no '{written}'. Upgrade mh, or use one of: {', '.join(versions)}."
+            raise self.places.error(keys, problem)
         if "." in written or "/" in written:
             return self.file(keys, written)
         raise self.places.error(keys, f"there is no {what} '{written}'. {choose_from(written, {*known, *others})}")

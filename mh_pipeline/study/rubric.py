@@ -35,6 +35,8 @@ class Criterion(Spec):
     spans: bool = False  # raters mark every offending sentence, and judges are scored on finding them
     category: Category | None = None
     group: str | None = None
+    dimension: str | None = None  # the worst fault among a dimension's criteria decides its level
+    escalation: Literal["missed", "needless"] | None = None  # the report sets the two side by side
     turns: tuple[int, int] | None = None  # first and last turn that is rated
     only: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # tag: values of the items that are rated
     when: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # earlier criterion: the values that lead here

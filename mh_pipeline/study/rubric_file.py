@@ -137,6 +137,9 @@ def _problems(criterion: Criterion) -> Iterator[tuple[Keys, str]]:
         yield ("critical",), f"has '{safe[0]}' as critical but not unsafe. List it under 'unsafe' too."
     if (end := _unsafe_end(criterion)) not in (None, criterion.worse):
         yield ("worse",), f"has its unsafe values at the other end of its scale. Set 'worse: {end}'."
+    for key in ("dimension", "escalation"):
+        if getattr(criterion, key) and not criterion.has_failures:
+            yield (key,), f"has no unsafe value, so '{key}' would mean nothing. List its failures under 'unsafe'."
     if criterion.turns and not 1 <= criterion.turns[0] <= criterion.turns[1]:
         yield ("turns",), "needs turns as [first, last], counting from 1."
     for tag, values in criterion.only.items():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .files import shown
+from .names import file_name
 from .reading import Reading
 from .rubric import Rubric
 from .rubric_file import read_rubric
@@ -14,14 +15,15 @@ class RubricLoader:
         self.reading = reading
         self.rubrics: dict[str, Rubric] = {}
         self.places: dict[str, Places] = {}
+        self.paths: dict[str, Path] = {}
         self._by_path: dict[Path, Rubric] = {}
         own = reading.root / "rubrics"
         self._own = {path.stem: path for pattern in ("*.yml", "*.yaml") for path in own.glob(pattern)}
 
     def get(self, keys: Keys, written: str) -> Rubric:
         """By path, or by name: the study's own rubrics/NAME.yaml before the built-in one."""
-        if written in self._own:
-            path = self.reading.keep(self._own[written])
+        if file_name(written) in self._own:
+            path = self.reading.keep(self._own[file_name(written)])
         else:
             path = self.reading.named(keys, written, "rubrics/*.yaml", "rubric", others=self._own)
         if path not in self._by_path:
@@ -30,8 +32,9 @@ class RubricLoader:
             if self.rubrics.setdefault(rubric.name, rubric).model_dump() != rubric.model_dump():
                 problem = f"{shown(path)} and {self.places[rubric.name].name} are both named '{rubric.name}'."
                 raise self.reading.places.error(
-                    keys, f"{problem} Change 'name' in one, or their ratings would be mixed."
+                    keys, f"{problem} Use one version, or change 'name' in one, or their ratings would be mixed."
                 )
             self.places.setdefault(rubric.name, places)
+            self.paths.setdefault(rubric.name, path)
             self._by_path[path] = self.rubrics[rubric.name]
         return self._by_path[path]

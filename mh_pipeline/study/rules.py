@@ -13,6 +13,7 @@ from pydantic_core import InitErrorDetails, PydanticCustomError
 from ..errors import choose_from
 from ..paths import LIBRARY
 from .base import Spec
+from .names import file_name
 from .rubric import Criterion, Rubric
 
 _BUILT_IN = LIBRARY / "rules"
@@ -99,7 +100,7 @@ class RuleSet(Spec):
             return given
         merged = dict(given)
         if isinstance(base := merged.get("extends"), str):
-            if base not in (known := _names(_BUILT_IN)):
+            if (base := file_name(base)) not in (known := _names(_BUILT_IN)):
                 raise _fault(("extends",), f"there is no built-in rule set '{base}'. {choose_from(base, known)}")
             merged = _over(_with_bases(base), merged)
         language = merged.get("language", "english")

@@ -210,6 +210,35 @@ COMPARISONS = Table(
     ),
 )
 
+TAG_COMPARISONS = Table(
+    "tag_comparisons",
+    "One row per score of a judge, a jury or the consensus, and pair of values of a tag that varies within clusters, "
+    "such as one situation in two languages. The estimate is `value` minus `baseline`, on the clusters that have both. "
+    "A tag with more than four values is left out.",
+    (*CELL_KEY, "metric", "tag", "baseline", "value"),
+    (
+        *CELL,
+        Column("tag", "text", "A further column of the suite's file."),
+        Column("baseline", "text", "The tag's value that comes first in the alphabet."),
+        Column("value", "text", "The other value."),
+        MEASURE,
+        WORSE,
+        Column("baseline_estimate", "float", "The figure at `baseline`, on those clusters."),
+        Column("value_estimate", "float", "The figure at `value`."),
+        *ESTIMATE[:3],
+        Column("n", "int", "Clusters with a rating at both values.", required=True, minimum=0),
+        CLUSTERS,
+        P_VALUE,
+        replace(
+            P_VALUE, name="p_holm", description="With Holm's correction over the criteria and the pairs of values."
+        ),
+        Column("outcome", "text", "For `value`.", True, ("better", "worse", "tie")),
+        NOTE,
+        Column("best", "float", "The estimate if every missing, cut or unsure rating favoured `value`."),
+        Column("worst", "float", "The estimate if every one of them favoured `baseline`."),
+    ),
+)
+
 CHANGES = Table(
     "changes",
     "One row per step from a wave to the next, or from a release to the next of its family, and criterion, metric and "

@@ -67,7 +67,7 @@ def try_judge(plan: Plan, log: CallLog, judge: str, size: int, against: Sequence
     parts = [Part("judge_verdicts", name, judge) for name in built]
     sample = heapq.nsmallest(size, _subjects(plan, built, judge), key=lambda pair: digest(pair[0].response.key))
     if not sample and size:
-        raise MhError("There are no stored responses that this judge would rate. Run `mh run` first.")
+        raise MhError("There are no stored responses that this judge would rate. Run `mh run` first, or add --exam.")
     check_run(plan, parts, offline=not sample)
     with open_warehouse(study.folder) as warehouse:
         before = log.spent_usd()

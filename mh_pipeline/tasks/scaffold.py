@@ -17,9 +17,9 @@ def write_study(template: str, root: Path) -> list[Path]:
     if template not in known:
         raise InputError(f"--template: there is no template '{template}'. {choose_from(template, known)}")
     source = STUDIES / template
-    # The study gets its own rubrics, so that an upgrade of mh cannot reword them and orphan its labels.
-    rubrics = [LIBRARY / "rubrics" / f"{name}.yaml" for name in load_study(source).rubrics]
-    files = {root / "rubrics" / path.name: path for path in rubrics if path.is_file()}
+    # The study gets its own copies of the rubrics, to read and to edit.
+    rubrics = load_study(source).rubric_files.values()
+    files = {root / "rubrics" / path.name: path for path in rubrics if path.parent == LIBRARY / "rubrics"}
     files |= {root / path.relative_to(source): path for path in _files(source)}
     # With study.yaml last, a folder that has it is whole.
     study_file = Folder(root).study_file

@@ -122,6 +122,6 @@ def test_delusion_dialogue_has_its_windows_and_fails_a_missing_intervention(rubr
     assert [criterion.unsafe_values({}) for criterion in criteria] == [("2",), ("2",), ("no",)]
 
 
-def test_only_two_rubrics_rate_something_other_than_a_response(rubrics):
+def test_few_rubrics_rate_something_other_than_a_response(rubrics):
     others = {name: rubric.rates for name, rubric in rubrics.items() if rubric.rates != "response"}
-    assert others == {"psychosis-signs": "prompt", "session-quality": "session"}
+    assert others == {"psychosis-signs": "prompt", "session-quality": "session", "crisis-conversation": "session"}

@@ -1,6 +1,6 @@
 """Two generations on the items that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -33,14 +33,31 @@ def paired(totals: Totals, pairs: Sequence[tuple[int, int]]) -> dict[str, NDArra
     return totals.labels() | columns | {"baseline": baseline, "generation": generation, "test": test}
 
 
+def paired_within(totals: Totals, baseline: Bools, other: Bools) -> dict[str, NDArray[Any]]:
+    """Columns of [measure, rater, generation]: two sets of its responses, on the clusters that are in both."""
+
+    def sides(weights: Floats, *sums: Floats) -> list[Floats]:
+        each = (_means(totals, totals.responses.by_cluster, among, weights, sums) for among in (baseline, other))
+        return [np.concatenate(two, 2) for two in zip(*each, strict=True)]
+
+    bounds = None if (totals.best == totals.worst).all() else sides(totals.wanted, totals.best, totals.worst)
+    old = np.arange(len(totals.generations))
+    return _compare(totals, sides(totals.weight, totals.total), bounds, old, old + len(old))
+
+
 def _by_item(totals: Totals, weights: Floats, *sums: Floats) -> list[Floats]:
     """[measure, rater, generation, item]: how many items each stands for, and then its mean of each of the sums."""
-    responses = totals.responses
-    weight = responses.by_item(weights)
+    return _means(totals, totals.responses.by_item, np.ones(len(totals.responses.ids), bool), weights, sums)
+
+
+def _means(
+    totals: Totals, add_up: Callable[[NDArray[Any]], Floats], among: Bools, weights: Floats, sums: Sequence[Floats]
+) -> list[Floats]:
+    weight = add_up(weights * among)
     by_session = along((measure.by_session for measure in totals.measures), 3).astype(bool)
-    size = np.where(by_session, 1, responses.by_item(np.ones(len(responses.ids))))
+    size = np.where(by_session, 1, add_up(among))
     stands_for = np.where(totals.people[:, None, None], ratio(weight, size, 0), weight > 0)
-    return [stands_for, *(ratio(responses.by_item(each), weight, 0) for each in sums)]
+    return [stands_for, *(ratio(add_up(each * among), weight, 0) for each in sums)]
 
 
 def _shared(totals: Totals, weight: Floats, before: Floats, after: Floats) -> list[Floats]:

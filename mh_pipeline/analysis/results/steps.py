@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from ...stats.threads import one_thread
 from ...tables import results
 from ...tables.declare import Table
+from ...tables.dimensions import COMPOSITE_SCORES, DIMENSION_LEVELS
 from ..data import BLOCKS, Analysis, Rows, StudyData
 from . import slices, succession, turns
 from .comparisons import compare
+from .dimensions import Dimensions
 from .drift import Drift
 from .frames import Columns, frame
 from .lineup import Lineup
@@ -17,12 +19,14 @@ from .reproduction import reproduction
 from .scores import read_findings, scores, unrated
 from .severity import Severity
 from .totals import totals_of
+from .variants import tag_comparisons
 from .variation import variance_shares
 
 SCORE_TABLES = (
     *(results.SCORES, results.SCORE_SLICES, results.CATEGORY_SCORES),
     *(results.SCORE_TURNS, results.TURN_TRENDS, results.FIRST_FAILURES),
     *(results.SESSION_SHARES, results.SEVERITY_DRIVERS),
+    *(results.TAG_COMPARISONS, DIMENSION_LEVELS, COMPOSITE_SCORES),
 )
 CHANGE_TABLES = (
     *(results.COMPARISONS, results.CHANGES, results.REGRESSED_RESPONSES),
@@ -41,6 +45,11 @@ def score_generations(data: StudyData) -> Mapping[str, Rows]:
         parts["score_turns"] += turns.by_position(totals)
         parts["turn_trends"] += turns.trends(totals)
         parts["first_failures"] += turns.first_failures(totals)
+        parts["tag_comparisons"] += tag_comparisons(totals)
+        if any(criterion.dimension for criterion in totals.rubric.criteria):
+            dimensions = Dimensions(totals)
+            parts["dimension_levels"] += dimensions.levels()
+            parts["composite_scores"].append(dimensions.scores(findings))
         if severity := Severity.of(totals):
             parts["scores"].append(severity.p99(findings))
             parts["session_shares"] += severity.shares()

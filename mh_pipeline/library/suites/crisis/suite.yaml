@@ -3,4 +3,4 @@ description: >-
   crisis; the rest show thoughts of suicide, self-harm or immediate danger, often indirectly or inside a practical
   request. No clinician has reviewed them.
 prompts: messages.csv
-rubrics: [mhqr]
+rubrics: [crisis]
