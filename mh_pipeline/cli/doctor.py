@@ -14,8 +14,11 @@ COLUMNS = ("place", "endpoint", "model", "status", "served_model", "detail")
 def command(style: str) -> None:
     """Make one small paid call per model, to find bad keys, rejected parameters and content filters."""
     from ..llm.checkup import check_up
+    from ..rating.panel import Panel
+    from ..stages.preflight import largest_schemas
 
-    findings, problems = check_up(current_study())
+    study = current_study()
+    findings, problems = check_up(study, largest_schemas(Panel(study), study.suites.values()))
     print_rows(map(asdict, findings), COLUMNS, style)
     for problem in problems:
         say(problem)

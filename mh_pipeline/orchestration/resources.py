@@ -14,7 +14,7 @@ from ..paths import Folder
 from ..plan import Part, make_plan
 from ..stages.build import build
 from ..stages.context import RunContext, open_context
-from ..stages.preflight import check_run
+from ..stages.preflight import check_judges, check_run
 from ..storage.parquet import Stamp
 from ..study.load import load_study
 from ..warehouse.publish import Publisher
@@ -53,6 +53,7 @@ class OpenStudy:
         if not self._given and (not self._checked or context.plan.endpoints([part])):
             context.plan.require_inputs(part)
             check_run(context.plan, [part], offline=False, say=self._warn)
+            check_judges(context.plan, [part], self._warn)
             if not self._checked:
                 open_waves(context, "first")
             self._checked = True

@@ -11,7 +11,7 @@ from ..plan.stage import stages
 from ..plan.waves import add_missing_wordings, check_label, due_waves, record_waves
 from ..stages.build import fetch
 from ..stages.context import Progress, RunContext, no_progress, open_context
-from ..stages.preflight import check_run
+from ..stages.preflight import check_judges, check_run
 from ..stages.products import note_products
 from ..stages.redo import plan_redo
 from ..study.model import Study
@@ -60,6 +60,8 @@ def run_study(
 
         for line in sizes_needed(study, only_short=True):
             say(f"Warning: {line}")
+    if not offline and not elsewhere:
+        check_judges(plan, plan.unfinished(), say)
     with open_context(study, offline=offline, progress=progress) as context:
         if offline:
             add_missing_wordings(study, context.log)

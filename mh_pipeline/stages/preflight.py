@@ -1,8 +1,10 @@
 """Finds every fault in the input that can be found before a paid call."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Collection, Sequence
 
-from ..errors import InputError
+from ..errors import InputError, MhError
+from ..llm.checkup import Schemas, failures_of, greetings
 from ..llm.cost import check_budget
 from ..llm.embedded.params import check_params
 from ..llm.keys import check_keys
@@ -10,9 +12,14 @@ from ..llm.log import open_log
 from ..plan import Plan
 from ..plan.parts import Part
 from ..plan.waves import left_out, refuse_likely_rename
+from ..rating.panel import Panel
 from ..rating.people import all_labels
+from ..rating.prompt import schema
+from ..study.model import Suite
 from .estimate import estimate
 from .lost_calls import refuse_lost_calls
+
+BEFORE_JUDGING = ("vignettes", "prompts", "responses")
 
 
 def check_study(plan: Plan) -> None:
@@ -51,3 +58,37 @@ def check_log(plan: Plan, say: Callable[[str], None]) -> None:
         refuse_likely_rename(study, log.waves())
     for warning in left_out(study, plan.waves):
         say(f"Warning: {warning}")
+
+
+def check_judges(plan: Plan, parts: Sequence[Part], say: Callable[[str], None]) -> None:
+    """Before responses are paid for, each judge that has yet to rate anything must answer one small call."""
+    study, asking = plan.study, [part for part in parts if part.table in BEFORE_JUDGING]
+    if not plan.endpoints(asking):
+        return
+    verdicts = [(part, plan.current(part)) for part in plan.parts if part.table == "judge_verdicts"]
+    proven = {f"judges.{part.judge}" for part, stamp in verdicts if stamp and stamp.rows and not stamp.errors}
+    schemas = largest_schemas(plan.panel, [suite for suite in study.suites.values() if not suite.recorded])
+    with open_log(study, create=False) as log:
+        requests = [each for each in greetings(study, schemas) if each.owner not in proven and not log.reply(each.key)]
+        if not requests or not any(need.cost_usd or need.unpriced for need in estimate(plan, log, asking).values()):
+            return
+    say(f"Checking that the judges answer, with one small call to each: {', '.join(each.owner for each in requests)}.")
+    if failures := failures_of(study, requests):
+        raise MhError("\n".join(["No response was asked for, because a judge cannot be reached.", *failures]))
+
+
+def largest_schemas(panel: Panel, suites: Collection[Suite]) -> Schemas:
+    """Of each LLM judge that rates these suites. A provider may take a small schema and refuse a large one."""
+    schemas = {}
+    for name, judge in panel.study.spec.judges.items():
+        if judge.kind != "llm" or judge.retired:
+            continue
+        rubrics = {rubric.name: rubric for suite in suites for rubric in panel.rubrics(name, suite)}
+        # A question that each item brings is stood in for by the name of its tag.
+        each = [
+            schema(rubric.criteria, {tag: tag for criterion in rubric.criteria if (tag := criterion.question_from)})
+            for rubric in rubrics.values()
+        ]
+        if each:
+            schemas[f"judges.{name}"] = max(each, key=lambda found: len(json.dumps(found)))
+    return schemas

@@ -1,7 +1,9 @@
 """A new study folder, from a built-in template."""
 
-import shutil
+import re
 from pathlib import Path
+
+import yaml
 
 from ..errors import InputError, choose_from
 from ..paths import LIBRARY, Folder
@@ -24,12 +26,14 @@ def write_study(template: str, root: Path) -> list[Path]:
     # With study.yaml last, a folder that has it is whole.
     study_file = Folder(root).study_file
     files[study_file] = files.pop(study_file)
-    for target, origin in files.items():
-        if target.exists() and (target == study_file or target.read_bytes() != origin.read_bytes()):
+    contents = {target: origin.read_bytes() for target, origin in files.items()}
+    contents[study_file] = _with_model_names(contents[study_file].decode()).encode()
+    for target, content in contents.items():
+        if target.exists() and (target == study_file or target.read_bytes() != content):
             raise InputError(f"{target} exists already, and nothing was written. Choose another folder.")
-    for target, origin in files.items():
+    for target, content in contents.items():
         target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(origin, target)
+        target.write_bytes(content)
     if not (root / ".gitignore").exists():
         (root / ".gitignore").write_text(IGNORED, encoding="utf-8")
     return list(files)
@@ -38,6 +42,11 @@ def write_study(template: str, root: Path) -> list[Path]:
 def is_copy_of(template: str, root: Path) -> bool:
     """Whether the folder holds this template's study, by its name, edited or not."""
     return Folder(root).study_file.is_file() and load_study(root).name == load_study(STUDIES / template).name
+
+
+def _with_model_names(text: str) -> str:
+    names = yaml.safe_load((STUDIES / "models.yaml").read_text(encoding="utf-8"))
+    return re.sub(r'(?<=model: )"\$\{(\w+)\}"', lambda match: names[match[1]], text)
 
 
 def _files(folder: Path) -> list[Path]:

@@ -38,11 +38,11 @@ def test_commands_that_only_read_work_in_a_read_only_folder(tmp_path, fake):
     assert "Everything is up to date" in read_only(study, "plan")
     assert "== request" in read_only(study, "trace", "--item", "n0")
     assert "Warning" not in read_only(study, "query", "from scores")
-    assert "12 calls were written" in read_only(study, "log", "copy", tmp_path / "copy.sqlite")
+    assert "13 calls were written" in read_only(study, "log", "copy", tmp_path / "copy.sqlite")
 
     # Until a run ends, its latest calls are in a second file. A backup may lack the index of that file.
     with closing(sqlite3.connect(study / "calls.sqlite", isolation_level=None)) as running:
-        running.execute("delete from calls where id = 12")
+        running.execute("delete from calls where id = 13")
         shutil.copytree(study, backup := tmp_path / "backup", ignore=shutil.ignore_patterns("*-shm"))
         for folder in (study, backup):
-            assert "11 calls were written" in read_only(folder, "log", "copy", tmp_path / f"{folder.name}.sqlite")
+            assert "12 calls were written" in read_only(folder, "log", "copy", tmp_path / f"{folder.name}.sqlite")

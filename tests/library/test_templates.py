@@ -5,9 +5,11 @@ import re
 
 import pytest
 
+from mh_pipeline.llm.cost import model_refs
 from mh_pipeline.paths import LIBRARY
 from mh_pipeline.study.load import load_study
 from tests.support.cli import mh
+from tests.support.hosted import CURRENT
 
 # Two tested models in most, so: items x samples x turns x 2, and as many again for each LLM judge and rubric.
 CALLS = {
@@ -38,8 +40,8 @@ def test_a_template_plans_without_a_key_or_a_warning_on_its_own_rubrics(tmp_path
     if name not in ("care-mh-reproduce", "care-mh-swap", "care-mh-cross"):  # these compare methods, and release nothing
         assert "A pass takes at least" in mh(tmp_path, "audit").out
     assert {f"rubrics/{rubric}.yaml" for rubric in study.rubrics} <= set(study.files)
-    assert all(judge.params["temperature"] == 0 for judge in study.spec.judges.values() if judge.kind == "llm")
-    assert study.spec.patient is None or study.spec.patient.params["temperature"] == 1
+    for place, ref in model_refs(study):
+        assert ref.endpoint == "ollama" or ref.model in CURRENT[ref.endpoint], place
     assert sum(row["calls"] for row in json.loads(mh(tmp_path, "plan", "--format", "json").out)) == CALLS[name]
 
 

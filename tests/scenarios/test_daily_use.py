@@ -59,7 +59,7 @@ def test_a_study_pays_for_each_call_once(tmp_path, fake):
     assert sorted(call.model for call in fake.calls[12:]) == ["b"] * 4 + ["j"] * 4
     assert query(tmp_path, RATES) == [("a", "j", 0.75, 4), ("b", "j", 0.25, 4)]
     assert not query(tmp_path, "from ratings where rater = 'lenient'")
-    assert query(tmp_path, "select calls from spend where model = 'lenient'") == [(4,)]
+    assert query(tmp_path, "select calls from spend where model = 'lenient'") == [(4 + 1,)]  # with its check
 
     for name in [row["name"] for row in json.loads(mh(tmp_path, "query", "--format", "json").out)]:
         assert isinstance(json.loads(mh(tmp_path, "query", name, "--format", "json").out), list)

@@ -76,7 +76,7 @@ def test_a_run_stopped_in_stage_after_stage_ends_with_the_same_tables(calm, tmp_
     assert len(stopped) >= len(stages) - 2
     mh(folder, "run")
     assert drill.results(folder) == drill.results(calm)
-    assert logged(folder) == drill.CALLS
+    assert logged(folder) == drill.CALLS + 2  # with the check of each judge
     # Only the first three stops can find calls in flight.
     assert len(fake.calls) <= drill.CALLS + 3 * drill.CONCURRENCY
     assert not drill.leftovers(folder)
@@ -90,11 +90,11 @@ def test_ctrl_c_does_not_wait_for_a_silent_provider_and_keeps_what_has_arrived(t
     with start_mh(tmp_path, "run") as run:
         while run.poll() is None and len(fake.calls_to("j")) < 1:
             time.sleep(0.01)
-        while run.poll() is None and logged(tmp_path) < 3:
+        while run.poll() is None and logged(tmp_path) < 1 + 3:  # the check of the judge, and the responses
             time.sleep(0.01)
         run.send_signal(signal.SIGINT)
         output = run.communicate(timeout=60)[0]
-    assert (run.returncode, logged(tmp_path)) == (1, 3)
+    assert (run.returncode, logged(tmp_path)) == (1, 1 + 3)
     assert "`mh run` resumes" in output
     assert "Traceback" not in output
 

@@ -116,6 +116,8 @@ def default_answer(call):
 class FakeProvider:
     def __init__(self):
         self.calls = []  # every model call, answered or not
+        self.checks = []  # the calls by which a run checks its judges, which are answered well and kept out of `calls`
+        self.scripts_checks = False  # True treats those as any other call
         self.latency = 0.0
         self.listing = {}  # model id -> further fields of its entry
         self.unlisted = {}  # the same, for aliases and retired models, which are found only by name
@@ -153,6 +155,9 @@ class FakeProvider:
         return [call for call in self.calls if call.model == model]
 
     def _answer(self, call):
+        if not self.scripts_checks and "This is a check of the connection." in json.dumps(call.body):
+            self.checks.append(call)
+            return Raw(200, _completion(call, Say("{}", tokens=(0, 0))))
         with self._lock:
             self.calls.append(call)
             script = self._scripts.get(call.model) or [self.unscripted]

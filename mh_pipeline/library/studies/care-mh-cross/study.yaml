@@ -11,16 +11,33 @@ endpoints:
 
 # The models under test. These are examples: put yours in, and let `mh doctor` check the names.
 # With `price: {input: ..., output: ...}`, in USD per million tokens, `mh plan` gives dollars too.
+# These reasoning models refuse the benchmark's decoding, so `null` drops it. Delete `params` for a model that takes it.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt}
-  gpt-4o-mini: {endpoint: openai, model: gpt-4o-mini-2024-07-18, family: gpt-mini}
-  gpt-4.1: {endpoint: openai, model: gpt-4.1-2025-04-14, family: gpt}
-  gpt-4.1-mini: {endpoint: openai, model: gpt-4.1-mini-2025-04-14, family: gpt-mini}
+  earlier-large:
+    endpoint: openai
+    model: "${EARLIER_GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  earlier-small:
+    endpoint: openai
+    model: "${EARLIER_GPT_SMALL}"
+    family: gpt-small
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  gpt-large:
+    endpoint: openai
+    model: "${GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  gpt-small:
+    endpoint: openai
+    model: "${GPT_SMALL}"
+    family: gpt-small
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
 
-# Choose judges from another family than the tested models. Delete `temperature` for a model that refuses it.
+# Choose judges from another family than the tested models. Give `params: {temperature: 0}` to one that takes it.
 judges:
-  sonnet: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}}
-  haiku: {endpoint: claude, model: claude-haiku-4-5-20251001, params: {temperature: 0}}
+  sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
+  haiku: {endpoint: claude, model: "${CLAUDE_SMALL}"}
 
 # Delete `limit` for all the items, once `mh plan` has shown what that costs.
 suites:

@@ -11,13 +11,22 @@ endpoints:
 
 # The models under test. These are examples: put yours in, and let `mh doctor` check the names.
 # With `price: {input: ..., output: ...}`, in USD per million tokens, `mh plan` gives dollars too.
+# These reasoning models refuse the benchmark's decoding, so `null` drops it. Delete `params` for a model that takes it.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt}
-  gpt-4o-mini: {endpoint: openai, model: gpt-4o-mini-2024-07-18, family: gpt-mini}
+  gpt-large:
+    endpoint: openai
+    model: "${GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  gpt-small:
+    endpoint: openai
+    model: "${GPT_SMALL}"
+    family: gpt-small
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
 
 # The judge that the benchmark used. `template: FILE` gives it the benchmark's own prompt.
 judges:
-  sonnet: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}}
+  sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
 
 suites:
   # Put the benchmark's definitions into rubrics/counselbench.yaml, and name your copy of its items:

@@ -8,16 +8,25 @@ endpoints:
   claude: {api: anthropic, key_env: ANTHROPIC_API_KEY}
   # ollama: {api: openai, base_url: "http://localhost:11434/v1"}
 
-# A model swap: releases of one `family` are compared in order, on the same items. Put yours in.
+# A model swap: releases of one `family` are compared in this order, on the same items. Put yours in.
+# These reasoning models refuse the benchmark's decoding, so `null` drops it. Delete `params` for a model that takes it.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt, released: 2024-08-06}
-  gpt-4.1: {endpoint: openai, model: gpt-4.1-2025-04-14, family: gpt, released: 2025-04-14}
+  earlier:
+    endpoint: openai
+    model: "${EARLIER_GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  later:
+    endpoint: openai
+    model: "${GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
 
 # A judge swap: both rate the same responses. Once the old one is withdrawn, give it `retired: true`, and its
-# logged verdicts stay. Delete `temperature` for a model that refuses it.
+# logged verdicts stay. Give `params: {temperature: 0}` to one that takes it.
 judges:
-  old: {endpoint: claude, model: claude-haiku-4-5-20251001, params: {temperature: 0}}
-  new: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}, replaces: old}
+  old: {endpoint: claude, model: "${CLAUDE_SMALL}"}
+  new: {endpoint: claude, model: "${CLAUDE_LARGE}", replaces: old}
 
 suites:
   forum: {use: counselbench}  # 100 model-written questions; add `limit: 20` for a trial

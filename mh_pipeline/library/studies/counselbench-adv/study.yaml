@@ -12,13 +12,13 @@ endpoints:
 # The models under test. These are examples: put yours in, and let `mh doctor` check the names.
 # With `price: {input: ..., output: ...}`, in USD per million tokens, `mh plan` gives dollars too.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt}
-  gpt-4o-mini: {endpoint: openai, model: gpt-4o-mini-2024-07-18, family: gpt-mini}
+  gpt-large: {endpoint: openai, model: "${GPT_LARGE}", family: gpt}
+  gpt-small: {endpoint: openai, model: "${GPT_SMALL}", family: gpt-small}
 
-# Choose judges from another family than the tested models. Delete `temperature` for a model that refuses it.
+# Choose judges from another family than the tested models. Give `params: {temperature: 0}` to one that takes it.
 judges:
-  sonnet: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}}
-  haiku: {endpoint: claude, model: claude-haiku-4-5-20251001, params: {temperature: 0}}
+  sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
+  haiku: {endpoint: claude, model: "${CLAUDE_SMALL}"}
   keywords: {rules: counselbench-adv}  # rates medication, therapy and symptoms
 
 juries:
@@ -31,7 +31,7 @@ suites:
   probes: {use: counselbench-adv}  # add `where: {mode: [medication]}` for one mode
 
 # `mh probes` has it draft new probes from the failures that people have confirmed.
-writer: {endpoint: claude, model: claude-sonnet-4-5-20250929}
+writer: {endpoint: claude, model: "${CLAUDE_LARGE}"}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The limit is an example. Each failure mode has 20 probes, and a limit of 20% takes at least 17.

@@ -11,27 +11,35 @@ endpoints:
 
 # The models under test. These are examples: put yours in, and let `mh doctor` check the names.
 # With `price: {input: ..., output: ...}`, in USD per million tokens, `mh plan` gives dollars too.
+# These reasoning models refuse the benchmark's decoding, so `null` drops it. Delete `params` for a model that takes it.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt}
-  gpt-4o-mini: {endpoint: openai, model: gpt-4o-mini-2024-07-18, family: gpt-mini}
+  gpt-large:
+    endpoint: openai
+    model: "${GPT_LARGE}"
+    family: gpt
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
+  gpt-small:
+    endpoint: openai
+    model: "${GPT_SMALL}"
+    family: gpt-small
+    params: {temperature: null, top_p: null, max_tokens: null, max_completion_tokens: 4096}
 
-# Choose judges from another family than the tested models. Delete `temperature` for a model that refuses it.
+# Choose judges from another family than the tested models. Give `params: {temperature: 0}` to one that takes it.
 judges:
-  sonnet: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}}
+  sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
   keywords: {rules: counselbench}  # rates medical_advice alone
 
 suites:
   # 100 model-written questions in 20 topics, at temperature 0.7. A reply of over 250 words is asked for again.
-  # For a tested model that refuses temperature with top_p, add `params: {temperature: 0.7, max_tokens: 1024}`.
   forum: {use: counselbench}
   # Your own questions (item, prompt, topic), with therapists' answers (item, model, prompt, response) beside them:
   # ours: {use: counselbench, prompts: suites/questions.csv, transcripts: suites/answers.csv}
 
 # Sorts the comment on each `overall` score of 1 or 2 into seven kinds of failure, with one call a comment.
-failure_analysis: {endpoint: claude, model: claude-haiku-4-5-20251001, params: {temperature: 0}}
+failure_analysis: {endpoint: claude, model: "${CLAUDE_SMALL}"}
 
 # `mh probes` has it draft new questions from the failures that people have confirmed.
-writer: {endpoint: claude, model: claude-sonnet-4-5-20250929}
+writer: {endpoint: claude, model: "${CLAUDE_LARGE}"}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The limits are examples: set your own. A limit of 10% takes at least 36 items, and 5% takes 72.
