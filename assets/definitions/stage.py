@@ -3,7 +3,7 @@
 import dagster as dg
 
 from mh_pipeline.orchestration.partitions import partition_of, partitions_of
-from mh_pipeline.orchestration.resources import Incomplete, OpenStudy, plain_failures
+from mh_pipeline.orchestration.resources import OPENS, Incomplete, OpenStudy, plain_failures
 from mh_pipeline.plan import PUBLISH, Part, Plan, Stage
 from mh_pipeline.plan.stage import stages
 from mh_pipeline.stages.context import RunContext
@@ -35,6 +35,8 @@ def stage_asset(stage: Stage) -> dg.AssetsDefinition:
     def build(context: dg.AssetExecutionContext, study: dg.ResourceParam[OpenStudy]) -> Results:
         part = Part(stage.name, *partition_of(context.partition_key if partitions else None))
         with plain_failures():
+            if opening := context.run.tags.get(OPENS):
+                study.start_refresh(context.instance, context.run.run_id, "due" if opening == "due" else "first")
             if study.context.plan.parts_of[stage.name]:
                 stamps = yield from quality_failures(lambda: study.build(part))
             else:

@@ -16,10 +16,10 @@ def command(port: int, host: str) -> None:
     if not study_folder.study_file.is_file():
         raise InputError(f"{study_folder.study_file} does not exist. Run `mh init`, or name the study with -C DIR.")
 
-    from ..orchestration.serve import add_partitions, serve
+    from ..orchestration.serve import prepare_history, serve
 
     try:
-        add_partitions(study_folder)
+        prepare_history(study_folder)
     except MhError as error:
         say(f"Warning: {error}")
     say(f"Starting the Dagster UI at http://{host}:{port}. Ctrl-C stops it.")

@@ -1,6 +1,7 @@
 """The schedule and the sensors. Each reads the study afresh, so turning one off takes effect at its next tick."""
 
 import json
+import time
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 
@@ -10,24 +11,39 @@ from ..errors import MhError
 from ..hashing import digest
 from ..llm import listings
 from ..llm.log import open_log
+from ..paths import Folder
 from ..plan import make_plan
 from ..storage.labels import labels_stamp
-from ..study.automation import Automation
 from ..study.load import load_study
 from ..study.model import Study
 from ..tasks.webhook import News, post, regressions
+from .jobs import JOBS
+from .liveness import PROCESS, close_dead_runs
 from .partitions import sync_partitions
-from .refresh import KEEP_WAVE, refresh
-from .resources import plain_failures, study_folder
+from .pruning import prune_history
+from .refresh import FIRST_JOB, continue_refresh, first_run, refresh, under_way
+from .resources import REFRESH, plain_failures, study_folder
+from .switches import CRON, KEYS, SCHEDULE, set_switches, turned_on
 
 Tick = dg.RunRequest | dg.SkipReason
 FAILURES_TOLD_FOR = timedelta(days=7)
+LISTINGS_EVERY_S = 6 * 3600
+PRUNE_EVERY_S = 24 * 3600
 
 
 @plain_failures()
 def sync_study(context: dg.SensorEvaluationContext) -> Tick:
-    plan = sync_partitions(context.instance, load_study(study_folder()))
-    return dg.SkipReason(f"{len(plan.generations)} generations and {len(plan.study.spec.judges)} judges.")
+    dead = close_dead_runs(context.instance, Folder(study_folder()))
+    study, seen = load_study(study_folder()), json.loads(context.cursor or "{}")
+    plan, on = sync_partitions(context.instance, study), turned_on(study.spec.automation)
+    if not _is_preview(context):
+        set_switches(context, on, seen.get("on", on))
+        if time.time() - seen.get("pruned", 0) > PRUNE_EVERY_S:
+            prune_history(context.instance)
+            seen["pruned"] = time.time()
+        context.update_cursor(json.dumps(seen | {"on": on}))
+    closed = f" Failed {dead} runs whose process was gone." if dead else ""
+    return dg.SkipReason(f"{len(plan.generations)} generations and {len(study.spec.judges)} judges.{closed}")
 
 
 @plain_failures()
@@ -36,10 +52,12 @@ def open_waves() -> Tick:
     if not study.spec.automation.schedule:
         return _off("schedule")
     today, planned = make_plan(study), make_plan(study, opening="due")
-    # A wave's errors can be mended only while it is the current one.
-    if planned.generations.keys() == today.generations.keys() and "incomplete" not in map(today.state, today.parts):
+    # A wave's gaps can be filled only while it is the current one.
+    waves = (part for part in today.parts if part.generation and today.generations[part.generation].wave)
+    unfinished = "missing" in map(today.state, waves) or "incomplete" in map(today.state, today.parts)
+    if planned.generations.keys() == today.generations.keys() and not unfinished:
         return dg.SkipReason("No wave is due, and no call is left to try again.")
-    return dg.RunRequest()
+    return first_run("due")
 
 
 @plain_failures()
@@ -47,16 +65,27 @@ def refresh_stale(context: dg.SensorEvaluationContext) -> Tick:
     study = load_study(study_folder())
     if not study.spec.automation.refresh:
         return _off("refresh")
-    if make_plan(study, opening="first").up_to_date:
+    if under_way(context.instance):
+        return dg.SkipReason("A refresh is under way.")
+    plan = make_plan(study, opening="first")
+    if plan.up_to_date:
         if context.cursor:
             context.update_cursor("")
+        if errors := plan.errors:
+            return dg.SkipReason(
+                f"The study is incomplete: {sum(errors.values()):,} rows have status `error`, the first in "
+                f"{next(iter(errors))}. Fix the cause, then launch `refresh` to try only those again."
+            )
         return dg.SkipReason("Nothing is stale or missing.")
-    # One run for each edit. Were it one for each tick, a run that fails would be paid for again and again.
+    # One refresh for each edit. Were it one for each tick, one that fails would be paid for again and again.
     edit = digest([study.spec.model_dump_json(), dict(study.files), labels_stamp(study.folder)])
     if context.cursor == edit:
-        return dg.SkipReason("A run was launched for this state of the study. If it failed, launch `refresh` again.")
+        return dg.SkipReason(
+            "The study is not up to date, and the refresh for this edit did not finish. Its runs give the reason. "
+            "Fix the cause, then launch `refresh`."
+        )
     context.update_cursor(edit)
-    return dg.RunRequest(tags={KEEP_WAVE: "true"})
+    return first_run("first")
 
 
 @plain_failures()
@@ -64,19 +93,25 @@ def watch_models(context: dg.SensorEvaluationContext) -> Tick:
     study = load_study(study_folder())
     if not study.spec.automation.watch_models:
         return _off("watch_models")
+    # It keeps its own time, so that a tick which did not read the listings does not put off the next reading.
     seen = json.loads(context.cursor or "{}")
+    if time.time() - seen.get("at", 0) < LISTINGS_EVERY_S and not _is_preview(context):
+        return dg.SkipReason(seen["said"])
     known, listed = seen.get("listed", {}), listings.read_listings(study)
     ending = listings.retirements(study, listed)
     with open_log(study, create=False) as log:
         notices = [*ending, *listings.served_changes(study, log), *listings.new_models(study, listed, known)]
-    told = _tell(study, [News("retirement", each.message, each.message) for each in ending], seen.get("told", []))
-    known |= {endpoint: sorted(models) for endpoint, models in listed.models.items()}
-    context.update_cursor(json.dumps({"listed": known, "told": told}))
     lines = [notice.message for notice in notices]
     lines += [f"The listing of {endpoint} could not be read: {why}" for endpoint, why in listed.problems.items()]
     for line in lines:
         context.log.warning(line)
-    return dg.SkipReason("\n".join(lines) or "No new model, retirement date or change of served model.")
+    found = "\n".join(lines) or "No new model, retirement date or change of served model."
+    said = f"As of {datetime.now(UTC):%Y-%m-%d %H:%M} UTC: {found}"
+    if not _is_preview(context):
+        told = _tell(study, [News("retirement", each.message, each.message) for each in ending], seen.get("told", []))
+        known |= {endpoint: sorted(models) for endpoint, models in listed.models.items()}
+        context.update_cursor(json.dumps({"listed": known, "told": told, "at": time.time(), "said": said}))
+    return dg.SkipReason(said)
 
 
 @plain_failures()
@@ -84,10 +119,18 @@ def notify(context: dg.SensorEvaluationContext) -> Tick:
     study = load_study(study_folder())
     if not study.spec.automation.webhook_env:
         return dg.SkipReason("Off. Set automation.webhook_env in study.yaml to turn it on.")
-    before = json.loads(context.cursor or "[]")
-    told = _tell(study, [*regressions(study), *_failed_runs(context.instance)], before)
+    before, news = json.loads(context.cursor or "[]"), [*regressions(study), *_failed_runs(context.instance)]
+    if _is_preview(context):
+        texts = {each.id: each.text for each in news if each.id not in before}
+        return dg.SkipReason("\n".join([f"A real tick would send {len(texts)} messages.", *texts.values()]))
+    told = _tell(study, news, before)
     context.update_cursor(json.dumps(told))
     return dg.SkipReason(f"Sent {len(set(told) - set(before))} messages.")
+
+
+def _is_preview(context: dg.SensorEvaluationContext) -> bool:
+    """The daemon tells a sensor when it was started and when it last ticked. The UI's preview tells it neither."""
+    return context.last_sensor_start_time is None and context.last_tick_completion_time is None
 
 
 def _tell(study: Study, news: Iterable[News], told: list[str]) -> list[str]:
@@ -101,10 +144,16 @@ def _tell(study: Study, news: Iterable[News], told: list[str]) -> list[str]:
 
 
 def _failed_runs(instance: dg.DagsterInstance) -> Iterator[News]:
+    """The runs of one backfill, refresh or `mh run` share an id, so that a judge that is down is told of once."""
     recent = dg.RunsFilter(statuses=[dg.DagsterRunStatus.FAILURE], updated_after=datetime.now(UTC) - FAILURES_TOLD_FOR)
     for run in instance.get_runs(recent):
-        text = f"A run of `{run.job_name}` failed. Run {run.run_id[:8]} in the Dagster UI gives the reason."
-        yield News("failed_run", f"run {run.run_id}", text)
+        shared = (REFRESH, "dagster/backfill", *([PROCESS] if "mh/launched_by" in run.tags else []))
+        batch = next((run.tags[tag] for tag in shared if tag in run.tags), run.run_id)
+        assets = sorted(key.to_user_string() for key in run.asset_selection or ())
+        what = ", ".join(assets[:3]) if run.job_name not in JOBS and assets else run.job_name
+        where = f" on {key}" if (key := run.tags.get("dagster/partition")) else ""
+        text = f"A run of `{what}` failed{where}. Run {run.run_id[:8]} in the Dagster UI gives the reason."
+        yield News("failed_run", f"run {batch}", text)
 
 
 def _off(key: str) -> dg.SkipReason:
@@ -113,35 +162,36 @@ def _off(key: str) -> dg.SkipReason:
 
 def definitions() -> dg.Definitions:
     try:
-        on = load_study(study_folder()).spec.automation
+        off = KEYS.keys() - turned_on(load_study(study_folder()).spec.automation)
     except MhError:
-        # What the study turns on is unknown. Each tick asks again before it does anything.
-        on = Automation(schedule=True, refresh=True, watch_models=True, webhook_env="UNKNOWN")
+        # `sync_study` shows the error, and starts the others once the study can be read.
+        off = set(KEYS)
     sensors = (
-        (sync_study, True, 30, "Keeps the partitions in step with study.yaml, and shows its errors. Makes no call."),
-        (refresh_stale, on.refresh, 30, "Runs what the plan finds stale or missing, after an edit or new labels."),
-        (watch_models, on.watch_models, 6 * 3600, "Reports new models, retirement dates and changed served models."),
-        (notify, on.webhook_env, 60, "Tells the webhook of regressions and failed runs."),
+        (sync_study, (), 15, "Keeps the partitions and these switches in step with study.yaml. Fails dead runs."),
+        (refresh_stale, [FIRST_JOB], 30, "Starts a refresh of what is stale or missing, after an edit or new labels."),
+        (continue_refresh, JOBS, 5, "Launches each partition of a refresh once its inputs are built."),
+        (watch_models, (), 60, "Reports new models, retirement dates and changed served models, every 6 hours."),
+        (notify, (), 30, "Tells the webhook of regressions and failed runs."),
     )
     schedule = dg.ScheduleDefinition(
-        name="open_waves",
-        description="Opens the waves that are due, and tries failed calls again.",
-        job=refresh,
-        cron_schedule="15 0 * * *",
+        name=SCHEDULE,
+        description="Starts a refresh if a wave is due, or if a call has failed.",
+        job=JOBS[FIRST_JOB],
+        cron_schedule=CRON,
         execution_timezone="UTC",
         execution_fn=lambda context: open_waves(),
-        default_status=dg.DefaultScheduleStatus.RUNNING if on.schedule else dg.DefaultScheduleStatus.STOPPED,
+        default_status=dg.DefaultScheduleStatus["STOPPED" if SCHEDULE in off else "RUNNING"],
     )
     return dg.Definitions(
         jobs=[refresh],
         schedules=[schedule],
         sensors=[
             dg.sensor(
-                job=refresh if tick is refresh_stale else None,
+                jobs=[JOBS[name] for name in jobs] or None,
                 minimum_interval_seconds=seconds,
                 description=description,
-                default_status=dg.DefaultSensorStatus.RUNNING if running else dg.DefaultSensorStatus.STOPPED,
+                default_status=dg.DefaultSensorStatus["STOPPED" if tick.__name__ in off else "RUNNING"],
             )(tick)
-            for tick, running, seconds, description in sensors
+            for tick, jobs, seconds, description in sensors
         ],
     )

@@ -24,6 +24,12 @@ concurrency:
   runs:
     max_concurrent_runs: 2
 """
+RETENTION = """\
+# The sensors tick all day, and mostly have nothing to do.
+retention:
+  sensor:
+    purge_after_days: {skipped: 1, failure: 7, success: 90}
+"""
 
 
 def path_problem(folder: Folder) -> str | None:
@@ -39,9 +45,18 @@ def prepare_home(folder: Folder) -> dict[str, str]:
     if problem := path_problem(folder):
         raise InputError(problem)
     if not folder.dagster_settings.exists():
-        write_text(folder.dagster_settings, SETTINGS)
+        write_text(folder.dagster_settings, SETTINGS + RETENTION)
     home = {"MH_STUDY": str(folder.root), "DAGSTER_HOME": str(folder.dagster_home), "DAGSTER_DISABLE_TELEMETRY": "1"}
     return home | (cluster.environment() if (cluster := find_cluster(folder)) else {})
+
+
+def add_retention(folder: Folder) -> None:
+    """For settings that lack it, as those of a cluster or of an earlier release do."""
+    if "retention" not in (settings := read_settings(folder)):
+        kept = folder.dagster_settings.read_text(encoding="utf-8")
+        # More lines cannot follow a mapping that is written in braces.
+        if settings and not kept.rstrip().endswith("}"):
+            write_text(folder.dagster_settings, f"{kept.rstrip()}\n{RETENTION}")
 
 
 def open_instance(folder: Folder, *, keep_connections: bool = False) -> dg.DagsterInstance:

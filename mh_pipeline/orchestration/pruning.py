@@ -1,5 +1,6 @@
 """Keeps Dagster's history from growing with every run. No result depends on it."""
 
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -21,6 +22,7 @@ def prune_history(instance: dg.DagsterInstance) -> None:
         if place >= NEWEST_KEPT and run.is_finished and record.create_timestamp < cutoff:
             if work in rebuilt:
                 instance.delete_run(run.run_id)
+            shutil.rmtree(Path(instance.storage_directory()) / run.run_id, ignore_errors=True)
             # SQLite has a file for each run's log, which deleting the run leaves behind.
             if isinstance(events, SqliteEventLogStorage):
                 for suffix in ("", "-wal", "-shm"):

@@ -12,15 +12,23 @@ import dagster as dg
 from ..errors import MhError
 from ..paths import Folder
 from ..plan import Part, make_plan
+from ..plan.generations import Opening
 from ..stages.build import build
 from ..stages.context import RunContext, open_context
 from ..stages.preflight import check_judges, check_run
 from ..storage.parquet import Stamp
 from ..study.load import load_study
 from ..warehouse.publish import Publisher
+from .cluster.settings import find_cluster
 from .liveness import process_tag
-from .run import open_waves
-from .upkeep import build_lock
+from .partitions import sync_partitions
+from .run import fetch_ahead, open_waves
+from .upkeep import build_lock, sweep
+
+# A run with this tag starts a refresh. Its value says which waves to open.
+OPENS = "mh/opens"
+# Every run of a refresh has the id of its first run in this tag.
+REFRESH = "mh/refresh"
 
 
 class Incomplete(MhError):
@@ -47,6 +55,23 @@ class OpenStudy:
         context = self._stack.enter_context(open_context(load_study(study_folder())))
         context.plan = make_plan(context.study, opening="first")
         return context
+
+    def start_refresh(self, instance: dg.DagsterInstance, run_id: str, opening: Opening) -> None:
+        """Does for the whole study what `mh run` does before it builds. Only a run's first step needs it."""
+        if self._checked:
+            return
+        context, plan = self.context, make_plan(self.context.study, opening=opening)
+        check_run(plan, plan.unfinished(), offline=False, say=self._warn)
+        open_waves(context, opening)
+        sync_partitions(instance, context.study)
+        # On a cluster, each partition's worker makes its calls.
+        if not find_cluster(context.study.folder):
+            fetch_ahead(context)
+        with build_lock(context.study.folder, self._warn):
+            context.replan()
+            sweep(context.plan)
+        instance.add_run_tags(run_id, {REFRESH: run_id})
+        self._checked = True
 
     def build(self, part: Part) -> dict[str, Stamp]:
         context = self.context

@@ -11,14 +11,18 @@ from ..errors import MhError
 from ..paths import Folder
 from ..study.load import load_study
 from .cluster.settings import find_cluster
-from .instance import open_instance, prepare_home
+from .instance import add_retention, open_instance, prepare_home
+from .liveness import close_dead_runs
 from .partitions import sync_partitions
 
 CODE_LOCATION = ("--module-name", "mh_pipeline.orchestration.definitions")
 
 
-def add_partitions(folder: Folder) -> None:
+def prepare_history(folder: Folder) -> None:
     with open_instance(folder) as instance:
+        add_retention(folder)
+        # No daemon is running, so a run that has no process by now will never get one.
+        close_dead_runs(instance, folder, startup_s=0)
         sync_partitions(instance, load_study(folder.root))
 
 
@@ -36,7 +40,9 @@ def serve(folder: Folder, host: str, port: int) -> NoReturn:
     os.chdir(folder.dagster_home)
     # Its successor, `dg dev`, needs another package and a project layout of its own.
     quiet = ("-W", "ignore:Function `dev_command` is superseded")
-    arguments = [*quiet, "-m", "dagster", "dev", *CODE_LOCATION, "--host", host, "--port", str(port)]
+    # At its usual level, Dagster prints two lines for every tick of every sensor.
+    options = ("--host", host, "--port", str(port), "--log-level", "warning")
+    arguments = [*quiet, "-m", "dagster", "dev", *CODE_LOCATION, *options]
     # A shell's `&` ignores SIGINT, and Dagster would then ignore SIGTERM too.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, *arguments], environment)

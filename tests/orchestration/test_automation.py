@@ -1,13 +1,11 @@
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import dagster as dg
 import pytest
 
 from mh_pipeline.orchestration import automation
+from mh_pipeline.orchestration.jobs import pipeline
 from tests.support import clinic
 from tests.support.cli import mh
+from tests.support.ui import webhook
 
 ALL_ON = {"schedule": True, "refresh": True, "watch_models": True, "webhook_env": "MH_TEST_HOOK"}
 
@@ -19,38 +17,28 @@ def tick(tmp_path, monkeypatch):
     cursors = {}
 
     def evaluate(name):
-        definitions = automation.definitions()
+        definitions = dg.Definitions.merge(pipeline(), automation.definitions())
         if name == "open_waves":
             return definitions.schedules[0].evaluate_tick(dg.build_schedule_context())
         sensor = next(each for each in definitions.sensors if each.name == name)
-        result = sensor.evaluate_tick(dg.build_sensor_context(evaluate.instance, cursors.get(name)))
+        context = dg.build_sensor_context(
+            cursor=cursors.get(name),
+            instance_ref=evaluate.instance.get_ref(),
+            definitions=definitions,
+            last_sensor_start_time=1.0,
+        )
+        result = sensor.evaluate_tick(context)
         cursors[name] = result.cursor
         return result
 
-    with dg.DagsterInstance.ephemeral() as evaluate.instance:
+    with dg.instance_for_test() as evaluate.instance:
         yield evaluate
 
 
 @pytest.fixture
-def hook(monkeypatch):
-    """A webhook that keeps what it accepts."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-            server.got += [body] * (server.status == 200)
-            self.send_response(server.status)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.got, server.status = [], 200
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("MH_TEST_HOOK", f"http://127.0.0.1:{server.server_port}/secret-path")
+def hook():
+    with webhook() as server:
         yield server
-        server.shutdown()
 
 
 def running():
@@ -62,11 +50,11 @@ def running():
 
 def test_nothing_spends_until_the_study_turns_it_on(tmp_path, fake, tick):
     clinic.write_study(tmp_path, fake, models={"a": {"resample": "daily"}})
-    assert running() == {"sync_study"}
+    assert running() == {"sync_study", "continue_refresh"}
     assert not tick("refresh_stale").run_requests
     assert not tick("open_waves").run_requests
     clinic.write_study(tmp_path, fake, models={"a": {"resample": "daily"}}, automation=ALL_ON)
-    assert running() == {"sync_study", "refresh_stale", "open_waves", "watch_models", "notify"}
+    assert running() == {"sync_study", "continue_refresh", "refresh_stale", "open_waves", "watch_models", "notify"}
     assert len(tick("open_waves").run_requests) == 1
 
 
@@ -80,6 +68,27 @@ def test_the_sensor_launches_one_run_for_each_edit(tmp_path, fake, tick):
     assert not fake.calls
 
 
+@pytest.mark.parametrize(
+    ("status", "checked", "automation", "launched"),
+    [
+        ("SUCCESS", True, ALL_ON, ["a", "b"]),
+        ("STARTED", True, ALL_ON, []),
+        ("CANCELED", True, ALL_ON, []),
+        ("FAILURE", False, ALL_ON, []),
+        ("SUCCESS", True, {}, []),
+    ],
+    ids=["goes on", "waits", "cancelled", "stopped by the checks", "turned off"],
+)
+def test_a_refresh_goes_on_only_after_its_first_run(tmp_path, fake, tick, status, checked, automation, launched):
+    recorded = {"nights": {"transcripts": "said.csv", "rubrics": ["care.yaml"]}}
+    clinic.write_study(tmp_path, fake, models=[], suites=recorded, automation=automation)
+    (tmp_path / "said.csv").write_text("item,model,prompt,response\nn,a,Hello.,Oh.\nn,b,Hello.,Ah.\n")
+    first = tick.instance.add_run(dg.DagsterRun("prepare", status=dg.DagsterRunStatus[status]))
+    tick.instance.add_run_tags(first.run_id, {"mh/opens": "due"} | ({"mh/refresh": first.run_id} if checked else {}))
+    requests = tick("continue_refresh").run_requests
+    assert [(each.job_name, each.partition_key) for each in requests] == [("respond", key) for key in launched]
+
+
 @pytest.mark.parametrize("sensor", ["sync_study", "refresh_stale"])
 def test_a_broken_study_shows_in_the_tick(tmp_path, tick, sensor):
     (tmp_path / "study.yaml").write_text("version: 1\njudgs: {}\n")
@@ -87,11 +96,15 @@ def test_a_broken_study_shows_in_the_tick(tmp_path, tick, sensor):
         tick(sensor)
 
 
-def test_new_models_and_a_coming_retirement_are_reported(tmp_path, fake, tick, hook):
+def test_new_models_and_a_coming_retirement_are_reported(tmp_path, fake, tick, hook, monkeypatch):
+    clinic.write_study(tmp_path, fake)
+    assert "Off" in tick("watch_models").skip_message
     clinic.write_study(tmp_path, fake, automation=ALL_ON)
     fake.listing = {"a": {}, "j": {}}
     assert "No new model" in tick("watch_models").skip_message
     fake.listing = {"a": {}, "a2": {}, "j": {"shutdown_date": "2099-03-01"}}
+    assert "No new model" in tick("watch_models").skip_message
+    monkeypatch.setattr(automation, "LISTINGS_EVERY_S", 0)
     message = tick("watch_models").skip_message
     assert "a2" in message
     assert "2099-03-01" in message

@@ -16,6 +16,10 @@ PRIVATE = {
     "dagster._core.storage.runs": {"SqliteRunStorage"},
     # Settings from a path that holds a bracket.
     "dagster._core.instance.ref": {"InstanceRef"},
+    # Starting and stopping the schedule and the sensors from a sensor.
+    "dagster._core.scheduler.instigation": {
+        *("InstigatorState", "InstigatorStatus", "InstigatorType", "ScheduleInstigatorData", "SensorInstigatorData")
+    },
     # Launching a run on a worker with no daemon, and reading its id there.
     "dagster._core.definitions.reconstruct": {"ReconstructableRepository"},
     "dagster._grpc.types": {"ExecuteRunArgs"},

@@ -21,4 +21,9 @@ def test_the_workspace_loads_with_unbroken_lineage_even_on_a_broken_study(tmp_pa
             assert nodes[upstream].key in nodes[downstream].parent_keys
         assert graph.get_ancestor_asset_keys(nodes["report"].key, include_self=True) == {n.key for n in nodes.values()}
         assert all(node.description for node in nodes.values())
+        (location,) = process.create_request_context().code_locations
+        (repository,) = location.get_repositories().values()
+        jobs = {job.name: job.description for job in repository.get_all_jobs() if job.name != "__ASSET_JOB"}
+        assert {name for name in jobs if jobs[name]} == {"prepare", "respond", "judge", "vote", "publish", "refresh"}
+        assert all(check.description for check in repository.get_asset_check_node_snaps())
         assert [name for name, node in nodes.items() if not node.check_keys] == ["warehouse"]

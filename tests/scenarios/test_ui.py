@@ -1,89 +1,123 @@
-"""The real Dagster UI and daemon, in a browser."""
+"""Backfills and runs launched in the real Dagster UI, under one daemon."""
 
-import os
-import signal
-import socket
-import time
-from collections import Counter
-from contextlib import contextmanager
-
-import httpx2
 import pytest
 
-from mh_pipeline.plan import make_plan
-from mh_pipeline.plan.parts import Part
-from mh_pipeline.study.load import load_study
 from tests.support import clinic
-from tests.support.cli import query, start_mh
+from tests.support.cli import query
+from tests.support.provider import error
+from tests.support.ui import PATIENCE_S, Ui, webhook
 
 pytestmark = pytest.mark.slow
-PATIENCE_S = 400
+ITEMS, CRITERIA = 2, 2
+ASSETS = """{ assetNodes { opName assetKey { path } tags { key } description partitionKeys
+    assetMaterializations(limit: 1) { metadataEntries { label
+        ... on IntMetadataEntry { intValue } ... on MarkdownMetadataEntry { mdStr }
+        ... on TableSchemaMetadataEntry { schema { columns { name } } } } } } }"""
+CHECKS = """query ($name: String!) { assetCheckExecutions(
+    assetKey: {path: ["judge_verdicts"]}, checkName: $name, limit: 99) { status partition } }"""
+PARTITIONS = """{ assetNodeOrError(assetKey: {path: ["judge_verdicts"]}) { ... on AssetNode {
+    partitionStats { numMaterialized numFailed } } } }"""
+STATUS = (
+    """query ($id: String!) { partitionBackfillOrError(backfillId: $id) { ... on PartitionBackfill { status } } }"""
+)
+RETRY = """mutation ($id: String!) { reexecutePartitionBackfill(
+    reexecutionParams: {parentRunId: $id, strategy: FROM_FAILURE}) { ... on LaunchBackfillSuccess { backfillId } } }"""
 
 
-def wait_until(ready):
-    deadline = time.monotonic() + PATIENCE_S
-    while not ready():
-        assert time.monotonic() < deadline
-        time.sleep(1)
+def write(folder, fake, judges=("j",), models=("a",), keyed=False):
+    endpoints = {"e": fake.endpoint(), "keyed": fake.endpoint(**{"api_key_env": "MH_UNSET_KEY"} if keyed else {})}
+    keys = {"endpoints": endpoints, "automation": {"webhook_env": "MH_TEST_HOOK"}}
+    clinic.write_study(folder, fake, ITEMS, models=models, judges=judges, **keys)
 
 
-def answers(url):
-    try:
-        return httpx2.get(f"{url}/server_info").is_success
-    except httpx2.TransportError:
-        return False
+def assets(ui):
+    return {node["assetKey"]["path"][0]: node for node in ui.ask(ASSETS)}
 
 
-@contextmanager
-def ui(folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with (folder / "ui.log").open("w") as log:
-        server = start_mh(folder, "ui", "--port", port, stdout=log, start_new_session=True)
-        try:
-            wait_until(lambda: answers(f"http://127.0.0.1:{port}"))
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-            try:
-                server.wait(60)
-            finally:
-                if server.poll() is None:
-                    os.killpg(server.pid, signal.SIGKILL)
+def metadata(node):
+    return {entry["label"]: entry for entry in node["assetMaterializations"][0]["metadataEntries"]}
 
 
-def plan_of(folder):
-    return make_plan(load_study(folder))
+def outcome(ui, backfill):
+    def status():
+        found = ui.ask(STATUS, id=backfill["tags"][0]["value"])["status"]
+        return found not in ("REQUESTED", "FAILING") and found
+
+    return ui.until(status)
 
 
-def test_the_daemon_runs_a_new_model_and_the_ui_backfills_a_new_judge(tmp_path, fake, browser):
-    clinic.write_study(tmp_path, fake, 2, automation={"refresh": True})
-    first = start_mh(tmp_path, "run")
-    assert "Report" in first.communicate()[0]
+def test_the_ui_tells_the_truth(tmp_path, fake, browser):
+    write(tmp_path, fake)
+    with webhook() as hook, Ui(tmp_path) as ui:
+        the_main_assets_build_from_nothing_in_a_study_with_no_jury(ui, tmp_path)
+        dbts_tables_show_their_columns_and_their_sql(ui, browser)
+        a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, tmp_path, fake, hook)
+        no_report_is_published_without_a_new_resampled_model(ui, tmp_path, fake)
 
-    with ui(tmp_path) as url:
-        clinic.write_study(tmp_path, fake, 2, models="ab", automation={"refresh": True})
-        wait_until(lambda: plan_of(tmp_path).up_to_date)
-        assert query(tmp_path, "select generation, count(*) from responses group by all order by all") == [
-            ("a", 2),
-            ("b", 2),
-        ]
 
-        clinic.write_study(tmp_path, fake, 2, models="ab", judges={"j": {"retired": True}, "k": {"replaces": "j"}})
-        wait_until(lambda: "2 generations and 2 judges" in (tmp_path / "ui.log").read_text())
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
-        page.set_default_timeout(PATIENCE_S * 1000)
-        page.goto(f"{url}/assets/judge_verdicts?view=partitions")
-        # The partitions that the CLI and the sensor built.
-        page.get_by_text("Materialized (2)").wait_for()
-        page.get_by_role("button", name="Materialize").first.click()
-        dialog = page.get_by_role("dialog")
-        for dimension in range(2):
-            dialog.get_by_role("button", name="All", exact=True).nth(dimension).click()
-        dialog.get_by_text("Backfill only failed and missing partitions").click()
-        dialog.get_by_role("button", name="Launch backfill").click()
-        page.get_by_text("Created backfill").wait_for()
-        page.close()
-        successor = [Part("judge_verdicts", name, "k") for name in "ab"]
-        wait_until(lambda: set(map(plan_of(tmp_path).state, successor)) == {"fresh"})
-        assert Counter(call.model for call in fake.calls) == {"a": 2, "b": 2, "j": 4, "k": 4}
+def the_main_assets_build_from_nothing_in_a_study_with_no_jury(ui, folder):
+    nodes = assets(ui)
+    main = {node["opName"] for node in nodes.values() if {"key": "main"} in node["tags"]}
+    # The UI adds the assets that are written by the same step.
+    backfill = ui.backfill([name for name, node in nodes.items() if node["opName"] in main], allPartitions=True)
+    assert outcome(ui, backfill) == "COMPLETED_SUCCESS"
+    assert query(folder, "select count(*) from ratings") == [(ITEMS * CRITERIA,)]
+    assert (folder / "build" / "report.html").exists()
+    assert all(node["assetMaterializations"] for node in assets(ui).values())
+
+
+def dbts_tables_show_their_columns_and_their_sql(ui, browser):
+    ratings = assets(ui)["ratings"]
+    shown = metadata(ratings)
+    assert {"name": "invented_quotes"} in shown["dagster/column_schema"]["schema"]["columns"]
+    assert "union all" in shown["sql"]["mdStr"]
+    assert "{{" not in ratings["description"] + shown["sql"]["mdStr"]
+    page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    page.set_default_timeout(PATIENCE_S * 1000)
+    page.goto(f"{ui.url}/assets/ratings")
+    page.get_by_text("rater_kind", exact=True).first.wait_for()
+    page.close()
+
+
+def a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, folder, fake, hook):
+    judges = {"j": {}, "down": {}, "keyless": {"endpoint": "keyed"}}
+    fake.script("down", error(404, "No such model.", code="model_not_found"))
+    write(folder, fake, judges, keyed=True)
+    ui.until(lambda: "a|keyless" in assets(ui)["judge_verdicts"]["partitionKeys"])
+    first = ui.backfill(["judge_verdicts"], allPartitions=True)
+    runs = {run["tags"]["dagster/partition"]: run for run in ui.ended(3, **first)}
+    assert [runs[f"a|{judge}"]["status"] for judge in judges] == ["SUCCESS", "FAILURE", "FAILURE"]
+    assert "No such model" in ui.page_of(runs["a|down"])
+    assert "MH_UNSET_KEY, which is not set" in ui.page_of(runs["a|keyless"])
+    assert not fake.calls_to("keyless")
+    assert ui.ask(PARTITIONS)["partitionStats"] == {"numMaterialized": 1, "numFailed": 2}
+    checks = {(each["partition"], each["status"]) for each in ui.ask(CHECKS, name="complete")}
+    assert checks == {("a|j", "SUCCEEDED"), ("a|down", "FAILED"), ("a|keyless", "EXECUTION_FAILED")}
+    assert outcome(ui, first) == "COMPLETED_FAILED"
+
+    ui.until(lambda: hook.got)
+    assert "would send 1 messages" in ui.preview("notify")
+    assert [(body["event"], "`judge_verdicts` failed" in body["text"]) for body in hook.got] == [("failed_run", True)]
+
+    fake.script("down", clinic.judge())
+    write(folder, fake, judges)
+    again = ui.ask(RETRY, id=first["tags"][0]["value"])["backfillId"]
+    runs = ui.ended(2, tags=[{"key": "dagster/backfill", "value": again}])
+    assert {run["tags"]["dagster/partition"]: run["status"] for run in runs} == {
+        "a|down": "SUCCESS",
+        "a|keyless": "SUCCESS",
+    }
+    assert len(fake.calls_to("j")) == len(fake.calls_to("keyless")) == ITEMS
+    shown = metadata(assets(ui)["judge_verdicts"])
+    assert shown["dagster/partition_row_count"]["intValue"] == ITEMS * CRITERIA
+    assert shown["dagster/row_count"]["intValue"] == 3 * ITEMS * CRITERIA
+
+
+def no_report_is_published_without_a_new_resampled_model(ui, folder, fake):
+    report = (folder / "build" / "report.html").read_bytes()
+    write(folder, fake, models={"a": {}, "new": {"resample": "manual"}})
+    (run,) = ui.ended(1, runIds=[ui.launch("publish")])
+    assert run["status"] == "FAILURE"
+    assert "responses [new@first]" in ui.page_of(run)
+    assert (folder / "build" / "report.html").read_bytes() == report
+    ui.until(lambda: assets(ui)["responses"]["partitionKeys"] == ["a", "new@first"])
