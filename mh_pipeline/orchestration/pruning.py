@@ -14,18 +14,19 @@ ALWAYS_KEPT_FOR = timedelta(days=7)
 
 def prune_history(instance: dg.DagsterInstance) -> None:
     """Deletes the old runs that a later one has repeated. The others keep their results, and lose their logs."""
-    cutoff, rebuilt = datetime.now(UTC) - ALWAYS_KEPT_FOR, set[object]()
+    cutoff, tried, rebuilt = datetime.now(UTC) - ALWAYS_KEPT_FOR, set[object](), set[object]()
     events = instance.event_log_storage
     for place, record in enumerate(instance.get_run_records()):
         run = record.dagster_run
         work = run.job_name, run.tags.get("dagster/partition"), frozenset(run.asset_selection or ())
         if place >= NEWEST_KEPT and run.is_finished and record.create_timestamp < cutoff:
-            if work in rebuilt:
+            if work in (rebuilt if run.is_success else tried):
                 instance.delete_run(run.run_id)
             shutil.rmtree(Path(instance.storage_directory()) / run.run_id, ignore_errors=True)
             # SQLite has a file for each run's log, which deleting the run leaves behind.
             if isinstance(events, SqliteEventLogStorage):
                 for suffix in ("", "-wal", "-shm"):
                     Path(events.path_for_shard(run.run_id) + suffix).unlink(missing_ok=True)
+        tried.add(work)
         if run.is_success:
             rebuilt.add(work)

@@ -1,20 +1,36 @@
-"""Backfills and runs launched in the real Dagster UI, under one daemon."""
+"""The real Dagster UI and its daemon. Both are slow to start, so one study goes through everything in turn."""
+
+import shutil
+import sqlite3
+import threading
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteRepositoryOrigin
+from dagster._core.scheduler import instigation
 
+from mh_pipeline.orchestration.instance import open_instance
+from mh_pipeline.orchestration.switches import CRON
+from mh_pipeline.paths import Folder
 from tests.support import clinic
-from tests.support.cli import query
+from tests.support.cli import mh, query
 from tests.support.provider import error
-from tests.support.ui import PATIENCE_S, Ui, webhook
+from tests.support.ui import LOCATION, PATIENCE_S, Ui, webhook
 
 pytestmark = pytest.mark.slow
 ITEMS, CRITERIA = 2, 2
+ALWAYS = {"sync_study", "continue_refresh", "notify"}
+OLD, WAVE = "bot@2020-01", f"bot@{datetime.now(UTC):%Y-%m}"
+VERDICTS = "select distinct generation, status from judge_verdicts order by all"
 ASSETS = """{ assetNodes { opName assetKey { path } tags { key } description partitionKeys
     assetMaterializations(limit: 1) { metadataEntries { label
         ... on IntMetadataEntry { intValue } ... on MarkdownMetadataEntry { mdStr }
         ... on TableSchemaMetadataEntry { schema { columns { name } } } } } } }"""
 CHECKS = """query ($name: String!) { assetCheckExecutions(
-    assetKey: {path: ["judge_verdicts"]}, checkName: $name, limit: 99) { status partition } }"""
+    assetKey: {path: ["judge_verdicts"]}, checkName: $name, limit: 99) { runId status partition } }"""
 PARTITIONS = """{ assetNodeOrError(assetKey: {path: ["judge_verdicts"]}) { ... on AssetNode {
     partitionStats { numMaterialized numFailed } } } }"""
 STATUS = (
@@ -24,10 +40,31 @@ RETRY = """mutation ($id: String!) { reexecutePartitionBackfill(
     reexecutionParams: {parentRunId: $id, strategy: FROM_FAILURE}) { ... on LaunchBackfillSuccess { backfillId } } }"""
 
 
-def write(folder, fake, judges=("j",), models=("a",), keyed=False):
-    endpoints = {"e": fake.endpoint(), "keyed": fake.endpoint(**{"api_key_env": "MH_UNSET_KEY"} if keyed else {})}
-    keys = {"endpoints": endpoints, "automation": {"webhook_env": "MH_TEST_HOOK"}}
-    clinic.write_study(folder, fake, ITEMS, models=models, judges=judges, **keys)
+def write(folder, fake, *, judges=("j",), models=(), key_env=None, **automation):
+    clinic.write_study(
+        folder,
+        fake,
+        ITEMS,
+        models={"bot": {"resample": "monthly"}, **dict(models)},
+        judges=judges,
+        endpoints={"e": fake.endpoint(), "keyed": fake.endpoint(**{"key_env": key_env} if key_env else {})},
+        automation={"webhook_env": "MH_TEST_HOOK", **automation},
+    )
+
+
+def let_time_pass(folder):
+    """The wave is from an earlier month, and the schedule has been on since before its last time of day."""
+    with closing(sqlite3.connect(folder / "calls.sqlite")) as log, log:
+        log.execute("update waves set opened = '2020-01-05T00:15:00+00:00'")
+    repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION), "__repository__")
+    state = instigation.InstigatorState(
+        repository.get_instigator_origin("open_waves"),
+        instigation.InstigatorType.SCHEDULE,
+        instigation.InstigatorStatus.RUNNING,
+        instigation.ScheduleInstigatorData(CRON, time.time() - 25 * 3600),
+    )
+    with open_instance(Folder(folder)) as instance:
+        instance.add_instigator_state(state)
 
 
 def assets(ui):
@@ -46,24 +83,56 @@ def outcome(ui, backfill):
     return ui.until(status)
 
 
-def test_the_ui_tells_the_truth(tmp_path, fake, browser):
-    write(tmp_path, fake)
-    with webhook() as hook, Ui(tmp_path) as ui:
-        the_main_assets_build_from_nothing_in_a_study_with_no_jury(ui, tmp_path)
-        dbts_tables_show_their_columns_and_their_sql(ui, browser)
-        a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, tmp_path, fake, hook)
-        no_report_is_published_without_a_new_resampled_model(ui, tmp_path, fake)
+def test_the_ui_tells_the_truth(tmp_path, fake, request):
+    write(tmp_path, fake, schedule=True)
+    mh(tmp_path, "run", "--wave", "2020-01")
+    let_time_pass(tmp_path)
+    # Only after the run, which needs the event loop.
+    browser = request.getfixturevalue("browser")
+    fake.script("j", error(400, "This judge is down."))
+    fake.listing = {"bot": {}, "j": {"shutdown_date": "2099-03-01"}}
+    with webhook() as hook:
+        dead = the_schedule_opens_a_wave_and_the_ui_is_killed(tmp_path, fake)
+        with Ui(tmp_path) as ui:
+            the_switches_follow_their_keys_and_a_preview_posts_nothing(ui, tmp_path, fake, hook)
+            dbts_tables_show_their_columns_and_their_sql(ui, browser)
+            the_dead_runs_fail_and_the_refresh_goes_on(ui, tmp_path, dead)
+            a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, tmp_path, fake, hook)
+            the_main_assets_build_what_they_lack_in_a_study_with_no_jury(ui, tmp_path, fake)
+            no_report_is_published_without_a_new_resampled_model(ui, tmp_path, fake)
 
 
-def the_main_assets_build_from_nothing_in_a_study_with_no_jury(ui, folder):
-    nodes = assets(ui)
-    main = {node["opName"] for node in nodes.values() if {"key": "main"} in node["tags"]}
-    # The UI adds the assets that are written by the same step.
-    backfill = ui.backfill([name for name, node in nodes.items() if node["opName"] in main], allPartitions=True)
-    assert outcome(ui, backfill) == "COMPLETED_SUCCESS"
-    assert query(folder, "select count(*) from ratings") == [(ITEMS * CRITERIA,)]
-    assert (folder / "build" / "report.html").exists()
-    assert all(node["assetMaterializations"] for node in assets(ui).values())
+def the_schedule_opens_a_wave_and_the_ui_is_killed(folder, fake):
+    """Gives the two runs that held the slots."""
+
+    def both_slots_taken():
+        runs = [run for run in ui.runs(statuses=["STARTED"]) if "mh/process" in run["tags"]]
+        return len(runs) == 2 and runs
+
+    go_on = threading.Event()
+    fake.calls.clear()
+    fake.script("bot", lambda call: go_on.wait(PATIENCE_S) and clinic.responder()(call))
+    with Ui(folder) as ui:
+        assert ui.running() == {*ALWAYS, "open_waves"}
+        ui.until(lambda: fake.calls)
+        ui.launch("respond", WAVE)
+        dead = ui.until(both_slots_taken)
+    go_on.set()
+    assert dead[0]["tags"]["dagster/schedule_name"] == "open_waves"
+    return dead
+
+
+def the_switches_follow_their_keys_and_a_preview_posts_nothing(ui, folder, fake, hook):
+    assert ui.preview("watch_models").startswith("Off")
+    ui.says("sync_study", "2 generations")
+    write(folder, fake, schedule=True, refresh=True, watch_models=True)
+    ui.until(lambda: ui.running() == {*ALWAYS, "open_waves", "refresh_stale", "watch_models"})
+    ui.says("watch_models", "2099-03-01")
+    # A preview starts with no cursor, so it finds again what the real ticks have told.
+    assert "2099-03-01" in ui.preview("watch_models")
+    assert "`prepare` failed" in ui.preview("notify")
+    assert [body["event"] for body in hook.got].count("retirement") == 1
+    assert sum("`prepare` failed" in body["text"] for body in hook.got) == 1
 
 
 def dbts_tables_show_their_columns_and_their_sql(ui, browser):
@@ -79,45 +148,75 @@ def dbts_tables_show_their_columns_and_their_sql(ui, browser):
     page.close()
 
 
+def the_dead_runs_fail_and_the_refresh_goes_on(ui, folder, dead):
+    for run in ui.runs(runIds=[run["runId"] for run in dead]):
+        assert (run["status"], "The process that ran it was stopped" in ui.page_of(run)) == ("FAILURE", True)
+    runs = ui.ended(4, tags=[{"key": "dagster/sensor_name", "value": "continue_refresh"}])
+    assert [(run["jobName"], run["tags"].get("dagster/partition"), run["status"]) for run in runs] == [
+        ("prepare", None, "SUCCESS"),
+        ("respond", WAVE, "SUCCESS"),
+        ("judge", f"{WAVE}|j", "FAILURE"),
+        ("publish", None, "FAILURE"),
+    ]
+    assert "This judge is down" in ui.page_of(runs[2])
+    assert query(folder, VERDICTS) == [(OLD, "ok"), (WAVE, "error")]
+    ui.says("continue_refresh", "The refresh has ended")
+    assert "The study is incomplete" in ui.preview("refresh_stale")
+
+
 def a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, folder, fake, hook):
-    judges = {"j": {}, "down": {}, "keyless": {"endpoint": "keyed"}}
-    fake.script("down", error(404, "No such model.", code="model_not_found"))
-    write(folder, fake, judges, keyed=True)
-    ui.until(lambda: "a|keyless" in assets(ui)["judge_verdicts"]["partitionKeys"])
-    first = ui.backfill(["judge_verdicts"], allPartitions=True)
+    judges = {"j": {}, "keyless": {"endpoint": "keyed"}}
+    sound, down, keyless = keys = [f"{OLD}|j", f"{WAVE}|j", f"{WAVE}|keyless"]
+    write(folder, fake, judges=judges, key_env="MH_UNSET_KEY")
+    ui.until(lambda: ui.running() == ALWAYS and keyless in assets(ui)["judge_verdicts"]["partitionKeys"])
+    earlier = ui.ask(CHECKS, name="complete")
+    first = ui.backfill(["judge_verdicts"], partitionNames=keys)
     runs = {run["tags"]["dagster/partition"]: run for run in ui.ended(3, **first)}
-    assert [runs[f"a|{judge}"]["status"] for judge in judges] == ["SUCCESS", "FAILURE", "FAILURE"]
-    assert "No such model" in ui.page_of(runs["a|down"])
-    assert "MH_UNSET_KEY, which is not set" in ui.page_of(runs["a|keyless"])
+    assert [runs[key]["status"] for key in keys] == ["SUCCESS", "FAILURE", "FAILURE"]
+    assert "This judge is down" in ui.page_of(runs[down])
+    assert "MH_UNSET_KEY, which is not set" in ui.page_of(runs[keyless])
     assert not fake.calls_to("keyless")
     assert ui.ask(PARTITIONS)["partitionStats"] == {"numMaterialized": 1, "numFailed": 2}
-    checks = {(each["partition"], each["status"]) for each in ui.ask(CHECKS, name="complete")}
-    assert checks == {("a|j", "SUCCEEDED"), ("a|down", "FAILED"), ("a|keyless", "EXECUTION_FAILED")}
+    checks = {(each["partition"], each["status"]) for each in ui.ask(CHECKS, name="complete") if each not in earlier}
+    assert checks == {(sound, "SUCCEEDED"), (down, "FAILED"), (keyless, "EXECUTION_FAILED")}
     assert outcome(ui, first) == "COMPLETED_FAILED"
 
-    ui.until(lambda: hook.got)
-    assert "would send 1 messages" in ui.preview("notify")
-    assert [(body["event"], "`judge_verdicts` failed" in body["text"]) for body in hook.got] == [("failed_run", True)]
-
-    fake.script("down", clinic.judge())
-    write(folder, fake, judges)
+    fake.script("j", clinic.judge())
+    fake.script("keyless", clinic.judge())
+    fake.calls.clear()
+    write(folder, fake, judges=judges)
     again = ui.ask(RETRY, id=first["tags"][0]["value"])["backfillId"]
     runs = ui.ended(2, tags=[{"key": "dagster/backfill", "value": again}])
-    assert {run["tags"]["dagster/partition"]: run["status"] for run in runs} == {
-        "a|down": "SUCCESS",
-        "a|keyless": "SUCCESS",
-    }
+    assert {run["tags"]["dagster/partition"]: run["status"] for run in runs} == {down: "SUCCESS", keyless: "SUCCESS"}
     assert len(fake.calls_to("j")) == len(fake.calls_to("keyless")) == ITEMS
     shown = metadata(assets(ui)["judge_verdicts"])
     assert shown["dagster/partition_row_count"]["intValue"] == ITEMS * CRITERIA
-    assert shown["dagster/row_count"]["intValue"] == 3 * ITEMS * CRITERIA
+    assert shown["dagster/row_count"]["intValue"] == len(keys) * ITEMS * CRITERIA
+    ui.until(lambda: sum("`judge_verdicts` failed" in body["text"] for body in hook.got) == 1)
+    assert any(f"`judge` failed on {down}" in body["text"] for body in hook.got)
+
+
+def the_main_assets_build_what_they_lack_in_a_study_with_no_jury(ui, folder, fake):
+    """The last runs of a first backfill of `tag:main`. The daemon would wait half a minute before each."""
+    write(folder, fake)
+    built = ("vignettes", "prompts", "responses", "sessions", "judge_verdicts")
+    for path in (folder / "build").iterdir():
+        if path.stem not in built:
+            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+    nodes = assets(ui)
+    steps = {node["opName"] for name, node in nodes.items() if {"key": "main"} in node["tags"] and name not in built}
+    # The UI adds the assets that are written by the same step.
+    main = [name for name, node in nodes.items() if node["opName"] in steps and name != "jury_votes"]
+    runs = ui.ended(2, runIds=[ui.launch(assets=["jury_votes"], partition=WAVE), ui.launch(assets=main)])
+    assert [run["status"] for run in runs] == ["SUCCESS", "SUCCESS"]
+    assert query(folder, VERDICTS) == [(OLD, "ok"), (WAVE, "ok")]
 
 
 def no_report_is_published_without_a_new_resampled_model(ui, folder, fake):
     report = (folder / "build" / "report.html").read_bytes()
-    write(folder, fake, models={"a": {}, "new": {"resample": "manual"}})
+    write(folder, fake, models={"new": {"resample": "manual"}})
     (run,) = ui.ended(1, runIds=[ui.launch("publish")])
     assert run["status"] == "FAILURE"
     assert "responses [new@first]" in ui.page_of(run)
     assert (folder / "build" / "report.html").read_bytes() == report
-    ui.until(lambda: assets(ui)["responses"]["partitionKeys"] == ["a", "new@first"])
+    ui.until(lambda: "new@first" in assets(ui)["responses"]["partitionKeys"])

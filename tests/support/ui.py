@@ -13,7 +13,7 @@ import httpx2
 
 from tests.support.cli import start_mh
 
-PATIENCE_S = 400
+PATIENCE_S = 240
 LOCATION = "mh_pipeline.orchestration.definitions"
 REPOSITORY = {"repositoryLocationName": LOCATION, "repositoryName": "__repository__"}
 RUNS = """query ($filter: RunsFilter) { runsOrError(filter: $filter) { ... on Runs { results {
@@ -25,8 +25,8 @@ LAUNCH = """mutation ($run: ExecutionParams!) { launchRun(executionParams: $run)
 BACKFILL = """mutation ($wanted: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $wanted) {
     ... on LaunchBackfillSuccess { backfillId } ... on PythonError { message } } }"""
 SWITCHES = """{ repositoriesOrError { ... on RepositoryConnection { nodes {
-    sensors { name state: sensorState { status ticks(limit: 3) { skipReason } } }
-    schedules { name state: scheduleState { status ticks(limit: 3) { skipReason } } } } } } }"""
+    sensors { name state: sensorState { status ticks(dayRange: 1, limit: 9) { skipReason } } }
+    schedules { name state: scheduleState { status } } } } } }"""
 PREVIEW = """mutation ($sensor: SensorSelector!) { sensorDryRun(selectorData: $sensor, cursor: null) {
     ... on DryRunInstigationTick { evaluationResult { skipReason error { message } } } } }"""
 
@@ -112,9 +112,10 @@ class Ui:
         """All that the run's page says."""
         return str(self.ask(EVENTS, id=run["runId"])["events"])
 
-    def launch(self, job, partition=None):
+    def launch(self, job="__ASSET_JOB", partition=None, assets=()):
         tags = [{"key": "dagster/partition", "value": partition}] if partition else []
-        run = {"selector": REPOSITORY | {"jobName": job}, "executionMetadata": {"tags": tags}}
+        selector = REPOSITORY | {"jobName": job, "assetSelection": [{"path": [name]} for name in assets] or None}
+        run = {"selector": selector, "executionMetadata": {"tags": tags}}
         return self.ask(LAUNCH, run=run)["run"]["runId"]
 
     def backfill(self, assets, **partitions):
