@@ -27,7 +27,9 @@ def tick(tmp_path, monkeypatch):
             definitions=definitions,
             last_sensor_start_time=1.0,
         )
-        result = sensor.evaluate_tick(context)
+        # Left open, its instance would stay the current one in later tests.
+        with context:
+            result = sensor.evaluate_tick(context)
         cursors[name] = result.cursor
         return result
 
@@ -122,7 +124,13 @@ def test_the_webhook_hears_once_of_a_regression_and_a_failed_run(tmp_path, fake,
     mh(tmp_path, "run")
     assert not tick("refresh_stale").run_requests
     assert not tick("open_waves").run_requests
-    tick.instance.add_run(dg.DagsterRun("refresh", status=dg.DagsterRunStatus.FAILURE))
+    by_hand = dg.Definitions.merge(pipeline(), automation.definitions()).resolve_job_def("refresh")
+    assert by_hand.execute_in_process(instance=tick.instance).success
+    keyless = {"e": fake.endpoint(key_env="MH_UNSET_KEY")}
+    clinic.write_study(tmp_path, fake, 13, models=releases, automation=ALL_ON, endpoints=keyless)
+    with pytest.raises(dg.Failure, match="MH_UNSET_KEY"):
+        by_hand.execute_in_process(instance=tick.instance)
+    clinic.write_study(tmp_path, fake, 12, models=releases, automation=ALL_ON)
 
     hook.status = 500
     with pytest.raises(dg.Failure, match="status 500") as failed:

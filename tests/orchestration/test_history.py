@@ -10,23 +10,28 @@ from mh_pipeline.paths import Folder
 WAVES = dg.StaticPartitionsDefinition(["jan", "feb", "mar"])
 
 
-@dg.asset(partitions_def=WAVES)
-def replies():
-    return dg.MaterializeResult()
+@dg.asset(partitions_def=WAVES, check_specs=[dg.AssetCheckSpec("sound", asset="replies")])
+def replies(context):
+    if "down" in context.run.tags:
+        raise dg.Failure("The provider is down.")
+    return dg.MaterializeResult(check_results=[dg.AssetCheckResult(passed=True)])
 
 
 def test_old_runs_go_and_every_partition_stays_materialized(tmp_path, monkeypatch):
     with open_instance(Folder(tmp_path), keep_connections=True) as instance:
-        jan, _, feb, mar = (
-            dg.materialize([replies], instance=instance, partition_key=wave).run_id
-            for wave in ("jan", "feb", "feb", "mar")
+        down = {"down": "true"}
+        jan, _, feb, _, failed, mar = (
+            dg.materialize([replies], instance=instance, partition_key=wave, tags=tags, raise_on_error=False).run_id
+            for wave, tags in (("jan", {}), ("feb", {}), ("feb", {}), ("jan", down), ("jan", down), ("mar", {}))
         )
         monkeypatch.setattr(pruning, "NEWEST_KEPT", 1)
         pruning.prune_history(instance)
-        assert instance.get_runs_count() == 4
+        assert instance.get_runs_count() == 6
         monkeypatch.setattr(pruning, "ALWAYS_KEPT_FOR", timedelta(seconds=-5))
         pruning.prune_history(instance)
-        assert [run.run_id for run in instance.get_runs()] == [mar, feb, jan]
+        assert [run.run_id for run in instance.get_runs()] == [mar, failed, feb, jan]
+        checked = instance.event_log_storage.get_asset_check_execution_history(*replies.check_keys, limit=9)
+        assert [each.run_id for each in checked] == [mar, failed, feb, jan]
         assert instance.get_materialized_partitions(replies.key) == {"jan", "feb", "mar"}
     assert {path.stem for path in tmp_path.glob(".dagster/history/runs/*.db")} == {"index", mar}
 

@@ -12,7 +12,8 @@ from mh_pipeline.paths import PACKAGE, Folder, bundled
 PRIVATE = {
     # Cheaper writes to the history, and pruning it.
     "dagster._core.storage.event_log.sqlite.sqlite_event_log": {"INDEX_SHARD_NAME", "SqliteEventLogStorage"},
-    "dagster._core.storage.event_log": {"SqliteEventLogStorage"},
+    "dagster._core.storage.event_log": {"SqlEventLogStorage", "SqliteEventLogStorage"},
+    "dagster._core.storage.event_log.schema": {"AssetCheckExecutionsTable"},
     "dagster._core.storage.runs": {"SqliteRunStorage"},
     # Settings from a path that holds a bracket.
     "dagster._core.instance.ref": {"InstanceRef"},
