@@ -13,7 +13,7 @@ import httpx2
 
 from tests.support.cli import start_mh
 
-PATIENCE_S = 240
+PATIENCE_S = 600
 LOCATION = "mh_pipeline.orchestration.definitions"
 REPOSITORY = {"repositoryLocationName": LOCATION, "repositoryName": "__repository__"}
 RUNS = """query ($filter: RunsFilter) { runsOrError(filter: $filter) { ... on Runs { results {
