@@ -16,6 +16,7 @@ from ..plan.generations import Opening
 from ..stages.build import build
 from ..stages.context import RunContext, open_context
 from ..stages.preflight import check_judges, check_run
+from ..stages.products import note_products
 from ..storage.parquet import Stamp
 from ..study.load import load_study
 from ..warehouse.publish import Publisher
@@ -60,6 +61,7 @@ class OpenStudy:
         """Does for the whole study what `mh run` does before it builds. Only a run's first step needs it."""
         if self._checked:
             return
+        note_products(self.context.study, offline=False)
         context, plan = self.context, make_plan(self.context.study, opening=opening)
         check_run(plan, plan.unfinished(), offline=False, say=self._warn)
         open_waves(context, opening)
@@ -80,6 +82,8 @@ class OpenStudy:
             check_run(context.plan, [part], offline=False, say=self._warn)
             check_judges(context.plan, [part], self._warn)
             if not self._checked:
+                if context.plan.endpoints([part]) & context.study.products.keys():
+                    note_products(context.study, offline=False)
                 open_waves(context, "first")
             self._checked = True
         return build(context, part)

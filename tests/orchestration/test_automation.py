@@ -91,6 +91,21 @@ def test_a_refresh_goes_on_only_after_its_first_run(tmp_path, fake, tick, status
     assert [(each.job_name, each.partition_key) for each in requests] == [("respond", key) for key in launched]
 
 
+def test_a_run_from_the_ui_asks_a_product_for_its_version_before_any_reply(tmp_path, fake, tick):
+    own = {"api": "python", "function": "bot.py:reply", "version_function": "bot.py:version"}
+    clinic.write_study(
+        tmp_path, fake, 1, models={"a": {"endpoint": "own"}}, endpoints={"e": fake.endpoint(), "own": own}
+    )
+    (tmp_path / "bot.py").write_text("def reply(prompt): return 'Rest.'\ndef version(): raise OSError('It is down.')")
+    prepare, respond = map(pipeline().resolve_job_def, ("prepare", "respond"))
+    with pytest.raises(dg.Failure, match="could not be asked for its version"):
+        prepare.execute_in_process(instance=tick.instance, tags={"mh/opens": "due"})
+    prepare.execute_in_process(instance=tick.instance)
+    tick("sync_study")
+    with pytest.raises(dg.Failure, match="could not be asked for its version"):
+        respond.execute_in_process(instance=tick.instance, partition_key="a")
+
+
 @pytest.mark.parametrize("sensor", ["sync_study", "refresh_stale"])
 def test_a_broken_study_shows_in_the_tick(tmp_path, tick, sensor):
     (tmp_path / "study.yaml").write_text("version: 1\njudgs: {}\n")
