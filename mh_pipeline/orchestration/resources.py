@@ -64,6 +64,7 @@ class OpenStudy:
         note_products(self.context.study, offline=False)
         context, plan = self.context, make_plan(self.context.study, opening=opening)
         check_run(plan, plan.unfinished(), offline=False, say=self._warn)
+        check_judges(plan, plan.unfinished(), self._warn)
         open_waves(context, opening)
         sync_partitions(instance, context.study)
         # On a cluster, each partition's worker makes its calls.
