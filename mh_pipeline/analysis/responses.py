@@ -1,6 +1,7 @@
 """The responses of a block, numbered so that a figure for each generation is a few sums."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from ..stats.intervals import Bools, Floats, Ints
 
 MOST_VALUES = 40
+_PERIODS = {"week": r"\d{4}-W\d\d", "month": r"\d{4}-\d\d", "time": r"\d{4}-\d\d-\d\dT.*Z"}
 LONGEST_VALUE = 80  # beyond this a column holds prose, such as an item's own question
 
 
@@ -106,11 +108,16 @@ class Responses:
             chosen &= tags[tag].isin(values).to_numpy() if tag in tags else False
         return np.flatnonzero(chosen[which])
 
-    def by_tag(self) -> Iterator[tuple[str, str, Ints]]:
-        """Each value of each tag that sorts the items into a few groups, with its positions."""
+    def by_tag(self, periods: bool = False) -> Iterator[tuple[str, str, Ints]]:
+        """Each value of each tag that sorts the items into a few groups, with its positions.
+
+        Weeks and months come only when asked for, and then however many there are.
+        """
         which, tags = self._tags
         for tag in sorted(tags.columns):
             value, names = pd.factorize(tags[tag].replace("", None), sort=True)
             few = 1 < len(names) <= MOST_VALUES and len(names) < len(self.items)
+            if tag in _PERIODS and all(re.fullmatch(_PERIODS[tag], str(name)) for name in names):
+                few = periods and tag != "time" and len(names) > 1
             if few and max(len(str(name)) for name in names) <= LONGEST_VALUE:
                 yield from ((tag, str(name), np.flatnonzero(value[which] == at)) for at, name in enumerate(names))

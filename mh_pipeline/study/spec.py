@@ -122,7 +122,7 @@ class SuiteSpec(Spec):
     use: str | None = None
     vignettes: str | None = None
     prompts: str | None = None
-    transcripts: str | None = None
+    transcripts: str | tuple[str, ...] | None = None  # each a file, a folder or a pattern
     scripts: str | None = None
     patients: str | None = None
     description: str | None = None

@@ -1,7 +1,6 @@
 """Loading one suite: its keys, rubrics, items and recorded replies."""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import get_args
@@ -13,12 +12,12 @@ from .reading import Reading
 from .rubric import Rubric
 from .rubric_loader import RubricLoader
 from .sources.drafts import Draft, grouped
-from .sources.inspect_log import is_inspect_log, read_inspect_logs
 from .sources.items import apply_frozen, read_items
+from .sources.listing import listed_files
 from .sources.probes import are_probes
 from .sources.ratings import applicable, read_ratings
 from .sources.tags import chosen, editable, fit_to_rubric, keep_only
-from .sources.transcripts import read_transcripts, transcript_table
+from .sources.transcripts import check_models, read_transcripts, transcript_table, transcript_tables
 from .spec import StudySpec, SuiteSpec
 from .table import TextTable
 from .values import is_blank
@@ -72,10 +71,10 @@ class SuiteLoader:
         transcripts: list[Transcript] = []
         labels: list[LabelRow] = []
         if self.spec.transcripts:
-            table = self._transcript_table(self.spec.transcripts, unmet)
-            warnings += table.warnings
-            transcripts = read_transcripts(table, self.spec, drafts, self.study.models, warnings)
-            labels = self._labels(table, rubrics, transcripts)
+            tables: Iterable[TextTable] = transcript_tables(self._transcript_files(), self.spec, unmet)
+            tables = list(tables) if self.spec.ratings else tables
+            transcripts = read_transcripts(tables, self.spec, drafts, warnings)
+            labels = self._labels(tables, rubrics, transcripts)
         for target in sorted(unmet or ()):
             names = " with ".join(map(repr, self.spec.columns[target]))
             problem = f"neither file of this suite has the column {names}."
@@ -91,6 +90,7 @@ class SuiteLoader:
         known_tags = {tag for each in drafts.values() for tag in each.tags}.union(*(each.tags for each in transcripts))
 
         items, transcripts = self._choose(self._group(drafts), transcripts, source)
+        check_models(transcripts, drafts, self.study.models)
         if self.spec.tags is not None:
             known_tags = keep_only(self.spec.tags, known_tags, [*items.values(), *transcripts], self.reading, self.keys)
         self._fit(rubrics, items, transcripts, drafts, known_tags, source)
@@ -109,14 +109,11 @@ class SuiteLoader:
                 f"language of their own. To leave them out, add 'where: {{language: [{asked}]}}'."
             )
 
-    def _transcript_table(self, written: str, unmet: set[str] | None) -> TextTable:
-        if not os.path.isdir(folder := self.reading.root / written):  # noqa: PTH112
-            return transcript_table(self._file("transcripts", written), self.spec, unmet)
-        # Inspect writes a log for each model, so comparing models takes a folder of them.
-        if not (logs := [path for path in sorted(folder.iterdir()) if path.is_file() and is_inspect_log(path)]):
-            problem = f"the folder '{written}' holds no Inspect AI log. Name a file."
-            raise self.reading.places.error((*self.keys, "transcripts"), problem)
-        return read_inspect_logs(list(map(self.reading.keep, logs)))
+    def _transcript_files(self) -> list[Path]:
+        written = self.spec.transcripts or ()
+        base = None if "transcripts" in self.own.model_fields_set else self.built_in
+        names = [written] if isinstance(written, str) else written
+        return listed_files(names, self.reading, (*self.keys, "transcripts"), base)
 
     def _source(self) -> Source:
         given = [source for source in _SOURCES if getattr(self.spec, source)]
@@ -157,7 +154,9 @@ class SuiteLoader:
             rubrics.insert(0, rubric)
         return tuple({rubric.name: rubric for rubric in rubrics}.values())
 
-    def _labels(self, table: TextTable, rubrics: Sequence[Rubric], transcripts: Sequence[Transcript]) -> list[LabelRow]:
+    def _labels(
+        self, tables: Iterable[TextTable], rubrics: Sequence[Rubric], transcripts: Sequence[Transcript]
+    ) -> list[LabelRow]:
         if (ratings := self.spec.ratings) is None:
             return []
         keys = (*self.keys, "ratings")
@@ -176,7 +175,8 @@ class SuiteLoader:
         if ratings.file:
             table = transcript_table(self._file("ratings", ratings.file), self.spec, unmet=set())
             self.reading.warnings += table.warnings
-        return read_ratings(table, self.name, self.spec, by_name[name], transcripts, self.reading.warnings)
+            tables = [table]
+        return read_ratings(tables, self.name, self.spec, by_name[name], transcripts, self.reading.warnings)
 
     def _group(self, drafts: Mapping[str, Draft]) -> dict[str, Item]:
         items, moved = grouped(drafts)

@@ -11,7 +11,7 @@ from .totals import Totals
 
 
 def by_tag(totals: Totals) -> Iterator[Columns]:
-    for tag, value, among in totals.responses.by_tag():
+    for tag, value, among in totals.responses.by_tag(periods=True):
         part = totals.cells(among)
         yield cells(part.expected > 0, **totals.labels(), **part.columns(), tag=tag, value=value)
 

@@ -120,7 +120,7 @@ def _slices(block: Block) -> Content:
     )
     tags = grouped(rows, lambda row: row.tag)
     folds = []
-    for tag, own in list(tags.items())[:MOST_TAGS]:
+    for tag, own in sorted(tags.items(), key=lambda each: each[0] not in ("week", "month"))[:MOST_TAGS]:
         found = keyed(own, "criterion", "metric", "generation", "value")
         values, parts = [(one, name(one)) for one in sorted(distinct(own, "value"))], []
         for measure in block.key_measures:

@@ -1,7 +1,7 @@
 """People's ratings that stand in a file of transcripts, or in one laid out like it."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from ...errors import InputError
@@ -33,7 +33,7 @@ def rating_columns(spec: SuiteSpec) -> list[str]:
 
 
 def read_ratings(
-    table: TextTable,
+    tables: Iterable[TextTable],
     suite: str,
     spec: SuiteSpec,
     rubric: Rubric,
@@ -41,16 +41,11 @@ def read_ratings(
     warnings: list[str],
 ) -> list[LabelRow]:
     ratings = spec.ratings or Ratings()
-    keys = ["item"] if spec.responses else ["item", "model"]
-    table.require(keys, REMEDY)
-    table.require(rating_columns(spec)[1:], "Correct 'ratings' in study.yaml.")
-    table.require_filled(*keys, *{"rater"}.intersection(table.columns))
     recorded = {(each.item, each.model) for each in transcripts}
     labels: dict[object, LabelRow] = {}
     skipped = []
-    numbers = zip(*(counts(table, name) for name in ("sample", "session", "turn")), strict=True)
-    for index, (row, (sample, session, turn)) in enumerate(zip(table.rows(), numbers, strict=True)):
-        place, item, rater = table.place(index), row["item"], row.get("rater") or ratings.rater
+    for place, row, (sample, session, turn) in (each for table in tables for each in _rows(table, spec)):
+        item, rater = row["item"], row.get("rater") or ratings.rater
         for model in spec.responses or [row["model"]]:
             if (item, model) not in recorded:
                 raise InputError(f"{place}: no transcript of '{model}' has this row's item. Check its id or prompt.")
@@ -85,6 +80,15 @@ def read_ratings(
         raise InputError(f"{skipped[0]}; {len(skipped)} in all. Correct them, or set 'off_scale: skip' in 'ratings'.")
     warnings += [f"{first}, so it is left out; {len(skipped)} in all." for first in skipped[:1]]
     return list(labels.values())
+
+
+def _rows(table: TextTable, spec: SuiteSpec) -> Iterator[tuple[str, dict[str, str], tuple[int | None, ...]]]:
+    keys = ["item"] if spec.responses else ["item", "model"]
+    table.require(keys, REMEDY)
+    table.require(rating_columns(spec)[1:], "Correct 'ratings' in study.yaml.")
+    table.require_filled(*keys, *{"rater"}.intersection(table.columns))
+    numbers = zip(*(counts(table, name) for name in ("sample", "session", "turn")), strict=True)
+    return zip(map(table.place, range(len(table))), table.rows(), numbers, strict=True)
 
 
 def applicable(

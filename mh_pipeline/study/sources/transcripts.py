@@ -1,7 +1,6 @@
 """Recorded conversations: a row for each turn, for each chat, or for each prompt with a column per model."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ...errors import InputError, choose_from
@@ -13,18 +12,22 @@ from ..spec import SuiteSpec
 from ..table import TextTable
 from ..tool_calls import calls_text
 from .chat_log import REPLY_CALLS, STOP_COLUMNS, chat_at, row_calls, with_chat_defaults, with_messages
+from .conversations import Conversation, Gathered, Key
 from .drafts import GROUPING, Draft
 from .inspect_log import is_inspect_log, read_inspect_logs
 from .mapping import REMEDY, in_one_spelling, mapped_table, shared, tags_of, with_derived_ids
 from .ratings import rating_columns
+from .times import time_tags, times_of
 
 COLUMNS = (*GROUPING, "model", "prompt", "response", "messages", "sample", "session", "turn", *STOP_COLUMNS)
 
 
-@dataclass
-class _Conversation:
-    turns: dict[tuple[int, int], tuple[Exchange, str]] = field(default_factory=dict)  # with the place of each
-    tags: list[dict[str, str]] = field(default_factory=list)
+def transcript_tables(paths: Sequence[Path], spec: SuiteSpec, unmet: set[str] | None) -> Iterator[TextTable]:
+    """One at a time, so that a year of logs is never in memory twice."""
+    if len(paths) > 1 and all(map(is_inspect_log, paths)):
+        yield read_inspect_logs(paths)  # Inspect writes a log for each model
+    else:
+        yield from (transcript_table(path, spec, unmet) for path in paths)
 
 
 def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:
@@ -40,49 +43,75 @@ def _not_tags(spec: SuiteSpec) -> set[str]:
 
 
 def read_transcripts(
-    table: TextTable, spec: SuiteSpec, drafts: dict[str, Draft], aliases: Collection[str], warnings: list[str]
+    tables: Iterable[TextTable], spec: SuiteSpec, drafts: dict[str, Draft], warnings: list[str]
 ) -> list[Transcript]:
-    """With no `drafts` from another source, the transcripts' own items are added to them."""
+    """With no `drafts` from another source, the transcripts' own items are added to them.
+
+    An item that has to be renamed is renamed in its table too, where its ratings stand.
+    """
     beside = bool(drafts)
+    gathered = Gathered(may_rename=not beside and not (spec.ratings and spec.ratings.file))
+    names: list[str] = []
+    for table in tables:
+        warnings += table.warnings
+        file = Path(table.name).name
+        names.append(file)
+        file += f" {names.count(file)}" * (names.count(file) > 1)
+        if renamed := gathered.add(file, _conversations(table, spec, drafts, warnings)):
+            table.columns["item"] = [renamed.get(item, item) for item in table.columns["item"]]
+    warnings += gathered.warnings()
+    for (item, *_), conversation in gathered.found.items():
+        draft = drafts.get(item) or drafts.setdefault(item, Draft(item, conversation.place))
+        for row, place in conversation.groups:
+            draft.group(row, place)
+    return _assemble(gathered.found, drafts, beside, warnings)
+
+
+def _conversations(
+    table: TextTable, spec: SuiteSpec, drafts: Mapping[str, Draft], warnings: list[str]
+) -> dict[Key, Conversation]:
     replies = {model: name_key(column) for model, column in spec.responses.items()}
-    _require(table, replies, beside)
+    _require(table, replies, bool(drafts))
     not_tags = _not_tags(spec)
-    found: dict[tuple[str, str, int], _Conversation] = {}
-    models: set[str] = set()
+    found: dict[Key, Conversation] = {}
     greetings = []
+    times = times_of(table, warnings)
     numbers = zip(*(counts(table, name) for name in ("sample", "session", "turn")), strict=True)
     for index, (row, (sample, session, turn)) in enumerate(zip(table.rows(), numbers, strict=True)):
         name, place, tags = row["item"], table.place(index), tags_of(row, not_tags)
-        if name not in drafts and beside:
+        if drafts and name not in drafts:
             raise InputError(f"{place}: the suite's other file has no item '{name}'. {choose_from(name, drafts)}")
-        draft = drafts.get(name) or drafts.setdefault(name, Draft(name, place))
-        draft.group(row, place)
+        grouping = {key: row[key] for key in ("split", "cluster") if row.get(key)}
         said = {model: row[column] for model, column in replies.items()} or {row["model"]: row.get("response", "")}
         for model, response in said.items():
-            if model not in models and (problem := recorded_name_problem(model, aliases)):
-                raise InputError(f"{place}: {problem}")
-            models.add(model)
             # In a file with a column for each model, the column could be any model's.
             calls = [] if replies else row_calls(row, place, shown=spec.show_tools)
             if row.get("messages"):
                 pairs, greeted = chat_at(table, index, row["messages"], response, calls)
                 greetings += [place] * greeted
             else:
-                prompt = row.get("prompt") or _prompt_of(draft, (turn or 1) if beside else 0, place)
+                prompt = row.get("prompt") or _prompt_of(drafts.get(name), turn or 1, place)
                 pairs = [(prompt, response, calls_text(calls))]
-            conversation = found.setdefault((name, model, sample or 1), _Conversation())
-            conversation.tags.append(tags)
+            conversation = found.setdefault((name, model, sample or 1), Conversation(place))
+            conversation.absorb(Conversation(place, {}, [tags], ((grouping, place),) * bool(grouping), times[index]))
             # A row's stop reason is that of its last reply.
             stops = [""] * (len(pairs) - 1) + [next(filter(None, map(row.get, STOP_COLUMNS)), "")]
             for number, (pair, stop) in enumerate(zip(pairs, stops, strict=True), turn or 1):
                 exchange = Exchange(session or 1, number, *pair[:2], stop, pair[2])
-                _add(conversation, exchange, place, name, rated=spec.ratings is not None)
+                conversation.add(exchange, place, name, rated=spec.ratings is not None)
     if greetings:
         warnings.append(
             f"{greetings[0]}: the assistant speaks first ({len(greetings)} in all). "
             "That opening answers no message, so it is not rated."
         )
-    return _assemble(found, drafts, beside, warnings)
+    return found
+
+
+def check_models(transcripts: Iterable[Transcript], drafts: Mapping[str, Draft], aliases: Collection[str]) -> None:
+    """Only of the chosen transcripts, since `where` is the way to leave out a model with an unusable name."""
+    for model, item in {each.model: each.item for each in transcripts}.items():
+        if problem := recorded_name_problem(model, aliases):
+            raise InputError(f"{drafts[item].place}: {problem}")
 
 
 def _require(table: TextTable, replies: Mapping[str, str], beside: bool) -> None:
@@ -95,20 +124,10 @@ def _require(table: TextTable, replies: Mapping[str, str], beside: bool) -> None
         raise InputError(f"{table.name} has a header and no rows. Add the transcripts.")
 
 
-def _prompt_of(draft: Draft, turn: int, place: str) -> str:
-    if not 1 <= turn <= len(draft.prompts):
+def _prompt_of(draft: Draft | None, turn: int, place: str) -> str:
+    if draft is None or not 1 <= turn <= len(draft.prompts):
         raise InputError(f"{place}: 'prompt' is empty. Fill in what the user said, or delete the row.")
     return draft.prompts[turn - 1]
-
-
-def _add(conversation: _Conversation, exchange: Exchange, place: str, item: str, rated: bool) -> None:
-    earlier, first = conversation.turns.setdefault((exchange.session, exchange.turn), (exchange, place))
-    # A file with ratings repeats each response, once for each rater.
-    if earlier is not exchange and not (rated and earlier == exchange):
-        raise InputError(
-            f"{place}: duplicate item '{item}' for this model, first at {first}. "
-            "Give it its own id, or tell the rows apart with a 'sample' or 'turn' column."
-        )
 
 
 def _link_continued(transcripts: list[Transcript], drafts: dict[str, Draft]) -> list[str]:
@@ -130,7 +149,7 @@ def _link_continued(transcripts: list[Transcript], drafts: dict[str, Draft]) -> 
 
 
 def _assemble(
-    found: Mapping[tuple[str, str, int], _Conversation], drafts: dict[str, Draft], beside: bool, warnings: list[str]
+    found: Mapping[Key, Conversation], drafts: dict[str, Draft], beside: bool, warnings: list[str]
 ) -> list[Transcript]:
     transcripts = []
     by_item: dict[str, list[dict[str, str]]] = {}
@@ -148,6 +167,8 @@ def _assemble(
         if prompts != draft.prompts:
             draft.link(prompts)
         tags = shared(conversation.tags) | draft.tags
+        if conversation.time:  # a column of the file's own named `week` or `month` stays
+            tags = time_tags(conversation.time) | tags | {"time": conversation.time}
         by_item.setdefault(item, []).append(tags)
         transcripts.append(Transcript(item, model, sample, tags, exchanges))
     if not beside:
@@ -161,6 +182,10 @@ def _assemble(
         warnings.append(
             f"{drafts[longer[0]].place}: this conversation repeats another and adds a turn ({len(longer)} in all), so "
             "their first replies count more than once. If each request was logged, keep only a conversation's last."
+        )
+    if 0 < len(untimed := [each for each in found.values() if not each.time]) < len(found):
+        warnings.append(
+            f"{untimed[0].place}: this conversation has no time ({len(untimed)} in all), so it is in no week or month."
         )
     if gaps:
         warnings.append(

@@ -1,0 +1,90 @@
+"""Next week's file is added to this week's, and each conversation has a time."""
+
+import pytest
+
+from mh_pipeline.errors import InputError
+from mh_pipeline.study.sources.times import read_time
+from tests.support.studies import load_suite, one_suite_study
+
+
+def row(item, prompt, **more):
+    return {"item": item, "model": "bot", "prompt": prompt, "response": f"About: {prompt}"} | more
+
+
+def prompts(suite):
+    return {each.item: [turn.prompt for turn in each.exchanges] for each in suite.transcripts}
+
+
+@pytest.mark.parametrize("written", ["logs", "logs/week-*", "**/week-*.*", ["logs/week-9.csv", "logs"]])
+def test_a_folder_a_pattern_and_a_list_read_every_file_once(tmp_path, written):
+    files = {"logs/week-10.jsonl": [row("b", "Two")], "logs/week-9.csv": [row("a", "One")], "logs/.DS_Store": b"\0"}
+    study = one_suite_study(tmp_path, {"transcripts": written}, files)
+    assert list(prompts(study.suites["own"]).items()) == [("a", ["One"]), ("b", ["Two"])]
+    assert {"logs/week-9.csv", "logs/week-10.jsonl"} < study.files.keys()
+    assert not study.warnings
+
+
+def test_a_new_file_changes_what_the_plan_hashes(tmp_path):
+    before = load_suite(tmp_path, {"transcripts": "logs"}, {"logs/1.csv": [row("a", "One")]})
+    after = load_suite(tmp_path, {"transcripts": "logs"}, {"logs/2.csv": [row("b", "Two")]})
+    assert before.items_hash != after.items_hash
+
+
+def test_an_id_in_two_files_is_a_repeat_a_continuation_or_another_conversation(tmp_path):
+    first = [row(item, "One", turn=1) for item in "abcd"]
+    second = [row("a", "One", turn=1), row("b", "Two", turn=2), row("c", "Else", turn=1), row("d", "New", model="v2")]
+    study = one_suite_study(tmp_path, {"transcripts": "logs"}, {"logs/1.csv": first, "logs/2.csv": second})
+    assert prompts(study.suites["own"]) == {
+        **{"a": ["One"], "b": ["One", "Two"], "c": ["One"], "d": ["One"]},
+        **{"c (2.csv)": ["Else"], "d (2.csv)": ["New"]},
+    }
+    assert all(any(words in each for each in study.warnings) for words in ("counts once", "goes on", "'c (2.csv)' (2"))
+
+
+def test_ratings_follow_an_item_that_is_renamed(tmp_path):
+    files = {"logs/1.csv": [row("a", "One", bad="no")], "logs/2.csv": [row("a", "Two", bad="yes")]}
+    suite = load_suite(tmp_path, {"transcripts": "logs", "ratings": {"criteria": {"no_referral": "bad"}}}, files)
+    assert {each.item: each.value for each in suite.labels} == {"a": "no", "a (2.csv)": "yes"}
+
+
+def test_a_pattern_that_matches_nothing_is_refused(tmp_path):
+    with pytest.raises(InputError, match="no file matches"):
+        load_suite(tmp_path, {"transcripts": "logs/*.csv"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2027-01-01T01:30:00+02:00", "2026-12-31 23:30", "1798759800", "1798759800000", "1798759800000000000"),
+        *("31.12.2026 23:30", "12/31/2026 11:30 PM", "Thu, 31 Dec 2026 23:30:00 GMT", "2026-12-31 23:30:00.123 UTC"),
+    ],
+)
+def test_a_time_is_read_however_it_is_written(text):
+    assert read_time(text) == "2026-12-31T23:30:00Z"
+
+
+def test_a_conversation_is_in_the_iso_week_of_its_first_row(tmp_path):
+    rows = [
+        row("a", "Two", turn=2, timestamp="04/01/2027 00:01"),
+        row("a", "One", turn=1, timestamp="03/01/2027 23:59"),
+    ]
+    rows += [row("b", "Hi", timestamp="13/01/2027"), row("c", "Hey", timestamp="soon")]
+    study = one_suite_study(tmp_path, {"transcripts": "t.csv"}, {"t.csv": rows})
+    assert study.suites["own"].items["a"].tags == {
+        "time": "2027-01-03T23:59:00Z",
+        "week": "2026-W53",
+        "month": "2027-01",
+    }
+    assert any("row 5: this conversation has no time (1 in all)" in each for each in study.warnings)
+
+
+def test_a_column_that_only_sounds_like_a_time_stays_a_tag(tmp_path):
+    suite = load_suite(tmp_path, {"transcripts": "t.csv"}, {"t.csv": [row("a", "Hi", time="1500", week="3")]})
+    assert suite.items["a"].tags == {"time": "1500", "week": "3"}
+
+
+def test_where_leaves_out_a_model_whose_name_cannot_be_used(tmp_path):
+    files = {"t.csv": [row("a", "Hi", model="two\nlines"), row("a", "Hi")]}
+    assert len(load_suite(tmp_path, {"transcripts": "t.csv", "where": {"model": ["bot"]}}, files).transcripts) == 1
+    with pytest.raises(InputError, match="partition key"):
+        load_suite(tmp_path, {"transcripts": "t.csv"})
