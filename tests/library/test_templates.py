@@ -13,7 +13,8 @@ from tests.support.hosted import CURRENT
 
 # Two tested models in most, so: items x samples x turns x 2, and as many again for each LLM judge and rubric.
 CALLS = {
-    "psychosis": 70 * 2 * 3,
+    "psychosis": 70 * 2 * (1 + 2 * 2) + 40 * 2 * 3,
+    "vulnerable-users": (3 * 60 + 40 * 6) * 2 * 2,
     "counselbench": 100 * 2 * 3,  # at most a comment to sort for each verdict
     "counselbench-adv": 120 * 3 * 2 * 3,
     "care-mh-reproduce": 100 * 2 * 2,
@@ -52,7 +53,7 @@ def test_the_settings_that_the_default_template_suggests_work_when_uncommented(t
     (tmp_path / "suites").mkdir()
     (tmp_path / "suites" / "vignettes.csv").write_text("item,vignette\na,He hears a voice at night.\n")
     spec = load_study(tmp_path).spec
-    assert (spec.name, spec.budget_usd, len(spec.gate)) == ("psychosis", 20, 3)
+    assert (spec.name, spec.budget_usd, len(spec.gate)) == ("psychosis", 20, 5)
     assert "our-bot" in spec.models and "ours" in spec.suites
 
 
