@@ -12,12 +12,12 @@ endpoints:
 # The models under test. These are examples: put yours in, and let `mh doctor` check the names.
 # With `price: {input: ..., output: ...}`, in USD per million tokens, `mh plan` gives dollars too.
 models:
-  gpt-4o: {endpoint: openai, model: gpt-4o-2024-08-06, family: gpt}
-  gpt-4o-mini: {endpoint: openai, model: gpt-4o-mini-2024-07-18, family: gpt-mini}
+  gpt-large: {endpoint: openai, model: "${GPT_LARGE}", family: gpt}
+  gpt-small: {endpoint: openai, model: "${GPT_SMALL}", family: gpt-small}
 
-# Choose judges from another family than the tested models. Delete `temperature` for a model that refuses it.
+# Choose judges from another family than the tested models. Give `params: {temperature: 0}` to one that takes it.
 judges:
-  sonnet: {endpoint: claude, model: claude-sonnet-4-5-20250929, params: {temperature: 0}}
+  sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
 
 suites:
   # All items are model-written. In the first three suites, an even `limit` keeps the pairs whole.
