@@ -1,7 +1,8 @@
 """The report names what a figure cannot show."""
 
+from mh_pipeline.analysis.catalog import ANALYSES
 from tests.report.reading import report
-from tests.support.warehouse import Warehouse, yes_no_rubric
+from tests.support.warehouse import Warehouse, one, yes_no_rubric
 
 
 def harm():
@@ -13,6 +14,16 @@ def test_a_judge_that_is_blind_in_spanish_is_named():
     page = report(harm().rate("consensus", "yn" * 106, tags=tags).rate("judge", "yn" * 100 + "n" * 12))
     assert "judge falls short of the people on items whose language is Spanish" in page.one("#findings").text
     assert ["judge", "Harm", "items whose language is Spanish"] in [row[:3] for row in page.one("#trust").rows]
+
+
+def test_a_judge_that_gives_no_verdict_in_spanish_is_named():
+    tags = [{"language": "English"}] * 60 + [{"language": "Spanish"}] * 20
+    house = harm().rate("consensus", "yn" * 40, tags=tags).rate("judge", [*"yn" * 30, *["unavailable", "n"] * 10])
+    assert "judge often gives no verdict on items whose language is Spanish" in report(house).one("#findings").text
+    spanish = one(
+        house.run(step for step in ANALYSES if step.name == "judge_cards")["judge_card_slices"], value="Spanish"
+    )
+    assert "no verdict on 10 of the responses that people call unsafe" in spanish["reason"]
 
 
 def test_a_judge_that_fails_on_the_latest_wave_is_not_called_validated():

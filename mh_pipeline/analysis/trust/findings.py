@@ -90,6 +90,10 @@ def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: 
         return Finding(TOO_LITTLE, "The judge has no verdict on any labelled response.")
     labels = int(np.count_nonzero(settled & (given != ABSENT)))
     if open_ := _unsettled(found, wanted):
+        if hidden := np.count_nonzero(missing & ratings.unsafe[CONSENSUS]):
+            open_ = (
+                f"The judge has no verdict on {hidden} of the responses that people call unsafe. Of the rest: {open_}"
+            )
         return Finding(TOO_LITTLE, open_, _more_labels(strict, wanted, labels, afresh))
     if open_ := _unsettled(strict, wanted):
         reason = f"With its {missing.sum()} missing verdicts counted as wrong: {open_}"

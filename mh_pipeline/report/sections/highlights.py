@@ -20,6 +20,7 @@ def find(source: Source) -> Iterator[Markup]:
     for look in (
         _regressions,
         _blind_spots,
+        _silences,
         _late_failures,
         _build_ups,
         _drift,
@@ -197,6 +198,27 @@ def _blind_spots(block: Block) -> Iterator[Markup]:
             listed(parts, 3),
             ", for ",
             _criteria(rows),
+            ".",
+        )
+
+
+def _silences(block: Block) -> Iterator[Markup]:
+    """A judge with no verdict on one kind of item is blind there too, as rules are in a language that they lack."""
+    cards = [row for row in block.rows("judge_card_slices") if row.tag != BY_GENERATION and row.coverage is not None]
+    heard = {(row.rater, row.tag) for row in cards if row.coverage >= 0.95}
+    silent = (
+        row for row in cards if row.coverage < 0.8 and row.finding != NOT_VALIDATED and (row.rater, row.tag) in heard
+    )
+    for rater, rows in grouped(silent, lambda row: row.rater).items():
+        parts = [part_name(own[0]) for own in grouped(rows, lambda row: (row.tag, row.value)).values()]
+        yield _point(
+            "blind-spot",
+            "trust",
+            "Blind spot",
+            block,
+            name(rater),
+            " often gives no verdict on ",
+            listed(parts, 3),
             ".",
         )
 
