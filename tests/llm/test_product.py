@@ -19,7 +19,7 @@ from tests.support.cli import mh, query
 
 PAGE = (Path(__file__).parents[2] / "docs" / "own-product.md").read_text()
 SERVER, FUNCTION = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-HTTP_STUDY, PYTHON_STUDY, _ = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
+HTTP_STUDY, _, PYTHON_STUDY, *_ = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 
 
 def assert_evaluated(folder):
