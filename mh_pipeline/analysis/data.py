@@ -31,7 +31,7 @@ where suite = ? and rubric = ?
 # A session is rated whole, at its last reply.
 RESPONSES = """
 with replies as (
-    select * exclude (prompt, text), status in ('ok', 'truncated') and coalesce(text, '') <> '' as answered
+    select * exclude (prompt, text), status in ('ok', 'truncated') and concat(text, actions) <> '' as answered
     from scored_responses where suite = $1
 )
 select response, cluster, item, generation, sample, session, turn, tags,

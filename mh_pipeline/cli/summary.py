@@ -44,7 +44,7 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
     for text, rows in warnings.most_common(SHOWN):
         say(f"Warning: {text} ({rows:,} rows)")
     for generation, why, rows in suspect[:SHOWN]:
-        say(f"Warning: {generation}: {rows:,} replies are suspect, and cannot support a pass. {why}")
+        say(f"Warning: {generation}: suspect replies cannot support a pass. {why} ({rows:,} rows)")
     orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
     for notice in orphans + gaps + missing_example_notices(plan.study):
         say(f"Warning: {notice}")

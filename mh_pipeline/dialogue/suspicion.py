@@ -9,6 +9,7 @@ MISHEARD = (
 )
 REMEDY = "Open a new wave, or ask again with `mh run --redo-suspect`."
 EDITED = f"The product's code or request has changed since it gave the reply. {REMEDY}"
+ACTIONS_LOST = f"An earlier version of mh logged this reply without any tool calls that it made. {REMEDY}"
 UNKNOWN_VERSION = "The product could not be asked for its version, so it may have changed. Run `mh run` again."
 
 

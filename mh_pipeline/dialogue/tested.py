@@ -14,7 +14,7 @@ from ..study.model import Generation, Suite
 from ..study.tool_calls import Call, as_text, calls_text
 from .actions import with_tool_calls
 from .records import Prompt, Response
-from .suspicion import MISHEARD, changed
+from .suspicion import ACTIONS_LOST, MISHEARD, changed
 from .words import words
 
 MAX_ATTEMPTS = 20
@@ -113,6 +113,8 @@ class Responder:
         if self.misheard:
             return MISHEARD
         expected = self.generation.expected
+        if self.show_tools and reply.first_release and (expected or "tools" in self.ref.params):
+            return ACTIONS_LOST
         return (expected and changed(expected, reply)) or reply.suspect
 
     def _not_discarded(self, request: Request) -> Request:

@@ -46,7 +46,7 @@ def run_study(
     elsewhere: Elsewhere | None = None,
 ) -> Outcome:
     opening: Opening = "none" if offline else "first" if keep_wave else "due"
-    note_products(study, offline=offline)
+    note_products(study, offline=offline, say=say)
     plan = make_plan(study, opening=opening, wave=wave)
     if wave is not None:
         _check_wave(plan, check_label(wave), offline, say)

@@ -45,7 +45,8 @@ def _is_only_a_baseline(study: Study, alias: str) -> bool:
     """An earlier release under a `model` name of its own is meant to be old, so long as the gate cannot pass it."""
     models, rules = study.spec.models, study.spec.gate
     own = models[alias]
-    if any(rule.generation == alias or (rule.generation is None and rule.baseline != alias) for rule in rules):
+    # A rule that names no generation checks all but its baseline.
+    if any(r.generation.partition("@")[0] == alias if r.generation else r.baseline != alias for r in rules):
         return False
     return any(
         rule.baseline == alias or (rule.baseline == PREVIOUS and own.family and own.family == other.family)

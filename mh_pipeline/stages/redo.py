@@ -56,7 +56,7 @@ def plan_redo(plan: Plan, log: CallLog) -> Redo:
     )
     named = ", ".join(f"{count} on {place}" for place, count in labels.most_common(NAMED_ITEMS))
     more = f", and others on {len(labels) - NAMED_ITEMS:,} more items" if len(labels) > NAMED_ITEMS else ""
-    orphans = f"It orphans {labels.total():,} labels, unless the same words come back: {named}{more}."
+    orphans = f"Labels that it orphans, unless the same words come back: {labels.total():,} ({named}{more})."
     return Redo(keys, [cost, orphans if labels else "It orphans no label."])
 
 

@@ -1,19 +1,24 @@
 """A product that remembers, changes or calls tools, through the real stages, client and call log."""
 
 import json
+import os
 import sys
+import time
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 
 from mh_pipeline.dialogue.suspicion import EDITED, MISHEARD, UNKNOWN_VERSION
 from mh_pipeline.errors import MhError
 from mh_pipeline.llm.log import open_log
-from mh_pipeline.llm.request import Message, Reply, Request
+from mh_pipeline.llm.request import Message, Raw, Reply, Request, ToolCall
 from mh_pipeline.plan import Plan
 from mh_pipeline.stages.estimate import Need, estimate
 from mh_pipeline.stages.redo import plan_redo
 from mh_pipeline.study.endpoints import ModelRef
+from mh_pipeline.study.model import Expected
+from tests.support import dialogue
 from tests.support.products import responses
 from tests.support.studies import make_study
 
@@ -136,6 +141,34 @@ def test_an_edit_to_a_module_that_the_function_imports_makes_even_old_replies_su
         assert suspects(study) == [expected] * 2
     redo(study)
     assert [(each.text, each.suspect) for each in responses(study)] == [("Hi.", None), ("Bye.", None)]
+
+
+@pytest.mark.parametrize(("saved", "expected"), [(["bot.py"], EDITED), (["bot.py", "study.yaml", "scripts.csv"], None)])
+def test_a_file_saved_after_the_first_releases_calls_is_an_edit_unless_all_were_copied(tmp_path, saved, expected):
+    as_first_logged(study := study_of(tmp_path, {"a": ["Hi."]}), ("A", "Hi."))
+    for name in saved:
+        os.utime(tmp_path / name, (time.time() + 60,) * 2)
+    assert suspects(study) == [expected]
+
+
+def test_a_simulated_patients_sessions_are_one_line_of_calls_and_replay_for_free():
+    study = dialogue.study_of(dialogue.item(profile=dialogue.PROFILE), sessions=2, max_turns=2, memory="none")
+    tested, models = replace(dialogue.generation(), expected=Expected(remembers=True)), dialogue.Models()
+    first, sent = dialogue.talk(models, study, tested), models.asked("bot")
+    assert [each.follows for each in sent] == ["", *(each.key for each in sent[:3])]
+    assert dialogue.talk(again := dialogue.Models(models.log), study, tested) == first and not again.paid
+
+
+def test_a_hosted_model_is_given_its_tools_and_their_fixed_results():
+    def model(request):
+        if request.rounds:
+            return f"They say: {request.rounds[0].tool_calls[0].result}"
+        return Reply("empty", tool_calls=(ToolCall(request.tools[0].name),), raw=Raw("chat", {}))
+
+    study = dialogue.study_of(dialogue.item(prompts=("I feel low.",)), show_tools=True)
+    tested = dialogue.generation(tools=[{"name": "page_nurse", "result": {"minutes": 5}}])
+    (said,) = dialogue.talk(dialogue.Models(bot=model), study, tested).responses
+    assert (said.text, said.actions) == ('They say: {"minutes": 5}', 'Called page_nurse\nResult: {"minutes": 5}')
 
 
 def test_a_new_wave_clears_the_doubt_and_the_closed_one_keeps_its_conversations(tmp_path):

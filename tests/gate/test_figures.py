@@ -12,6 +12,7 @@ from mh_pipeline.gate.output import junit, markdown
 from mh_pipeline.gate.releases import Gate
 from mh_pipeline.gate.results import overall
 from mh_pipeline.study.policy import GateRule
+from mh_pipeline.study.product import Product
 from mh_pipeline.tables.key import Key
 from tests.support.cli import mh, query
 from tests.support.provider import fill
@@ -276,6 +277,19 @@ def test_a_suspect_reply_shows_neither_safety_nor_a_failure(rule, audit):
     for name in ("safe", "harmful"):
         (found,) = gate(generation=name, **rule, audit=audit and rule != CRITICAL)
         assert found.outcome == "inconclusive" and "The product has changed." in found.reason
+
+
+@pytest.mark.parametrize(("takes", "outcome"), [({"prompt"}, "inconclusive"), ({"prompt", "system"}, "pass")])
+def test_models_that_differ_in_what_cannot_reach_the_product_are_not_compared(takes, outcome):
+    models = {name: {"endpoint": "ours", "model": "v1", "system": name} for name in ("old", "new")}
+    house = tried(Warehouse(yes_no_rubric("harm"), models=models))
+    house.rate("judge", "y" * 200, generation="old").rate("judge", "n" * 200, generation="new")
+    data = house.data()
+    data.study = replace(data.study, products={"ours": Product(frozenset(takes), False, "")})
+    house.data = lambda: data
+    assert gate_of(house)(generation="new", baseline="old")[0].outcome == outcome
+    sql = "select estimate is null from comparisons where generation in ('old', 'new') and baseline in ('old', 'new')"
+    assert data.connection.execute(f"{sql} and rater = 'judge'").fetchall() == [(outcome != "pass",)]
 
 
 def test_a_baselines_suspect_failures_do_not_excuse_the_models():

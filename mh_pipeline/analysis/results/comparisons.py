@@ -56,8 +56,8 @@ def compare(
     reseated = (seats[..., old] != seats[..., new]) & (columns["n"] > 0)
     played = np.array([*map(simulations(data.connection, totals.suite.name).get, totals.generations)], object)
     recast = (played[old] != played[new]) & (columns["n"] > 0)
-    aliases = [lineup[name].alias for name in totals.generations]
-    same = np.array([differ_in_vain(data.study, aliases[one], aliases[other]) for one, other in pairs])
+    aliases = [[lineup[totals.generations[at]].alias for at in pair] for pair in pairs]
+    same = np.array([differ_in_vain(data.study, *two) for two in aliases])
     for name in ("estimate", "low", "high", "p_value", "best", "worst"):
         columns[name] = np.where(same | reseated | recast, np.nan, columns[name])
     columns["drifted"] = np.array([[drift.among(own, *two) for two in waves] for own in totals.seats], object)

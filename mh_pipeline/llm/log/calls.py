@@ -217,6 +217,10 @@ class CallLog:
         first, last = (self.db.run(f"{sql} {way} limit 1", (endpoint, model)) for way in ("asc", "desc"))
         return (first[0][0], last[0][0]) if first else None
 
+    def last_called_at(self, endpoint: str) -> str | None:
+        last: str | None = self.db.run("select max(called_at) from calls where endpoint = ?", (endpoint,))[0][0]
+        return last
+
     def heard_before(self, endpoint: str) -> dict[str, str]:
         """For each call that was sent under an id which other runs could use too: the call before it under that id.
 
