@@ -21,6 +21,12 @@ class Replay:
         if logged := self._log.reply(request.key):
             return logged
         if request.replay_only:
-            self.unavailable.add(request.key)
+            if not _opens_every_wave(request):
+                self.unavailable.add(request.key)
             return UNAVAILABLE
         return self._failures.get(request.key, NOT_LOGGED)
+
+
+def _opens_every_wave(request: Request) -> bool:
+    """The current wave makes such a call too, which gives a closed one no reply, and must not make it stale."""
+    return request.owner in ("writer", "patient") and all(each.role != "assistant" for each in request.messages)

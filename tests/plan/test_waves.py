@@ -169,3 +169,13 @@ def test_a_closed_wave_keeps_its_replies_to_an_edited_item(tmp_path, fake, kind)
     write_files(tmp_path, {file: EDITS[kind][0]})
     run(tmp_path, offline=True)
     assert rows(tmp_path, "responses", "bot@a") == replies
+
+
+def test_a_new_patient_leaves_closed_waves_fresh_in_whatever_order_they_are_built(study, fake):
+    run(study, "a")
+    suites = {"own": {"patients": "own.yaml", "rubrics": ["care.yaml"], "sessions": 1, "max_turns": 1}}
+    clinic.write_study(study, fake, models={"bot": BOT}, suites=suites, patient={"endpoint": "e", "model": "patient"})
+    write_files(study, {"own.yaml": patients("A night porter.")})
+    run(study, "b")
+    assert [row["status"] for wave in "ab" for row in rows(study, "responses", f"bot@{wave}")] == ["unavailable", "ok"]
+    assert not make_plan(load_study(study)).unfinished()

@@ -100,7 +100,7 @@ def _block(block: Block) -> Markup:
             "By ",
             block.rater(),
             ", under today’s definitions. A line breaks where the judge behind it changed: a different "
-            "model, other seats, or drift.",
+            "model, different judges on the jury, or drift.",
             " It also breaks where the patients were played differently." if played else None,
             " It also breaks where an item was edited." if wordings else None,
         ),
