@@ -20,7 +20,7 @@ def read_rubric(path: Path) -> tuple[Rubric, Places]:
     if problem := name_problem(rubric.name):
         raise places.error(("name",), problem)
     seen: dict[str, int] = {}
-    criteria = []
+    criteria: list[Criterion] = []
     for index, written in enumerate(rubric.criteria):
         keys = ("criteria", index)
         if (first := seen.setdefault(name_key(written.id), index)) != index:

@@ -57,7 +57,7 @@ class Dimensions:
     def _weight(self, rows: list[int]) -> Floats:
         """What each response stands for. People's labels are a sample, which may have gaps."""
         totals = self.totals
-        weight = totals.asked.any(0) * 1.0
+        weight = np.array(totals.asked.any(0), float)
         if CONSENSUS in totals.raters:
             at = totals.raters.index(CONSENSUS)
             own = [

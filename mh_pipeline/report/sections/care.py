@@ -94,7 +94,7 @@ def _composite(block: Block) -> Markup:
     dimensions = [(one, one) for one in dict.fromkeys(each.dimension for each in block.rubric.criteria) if one]
     folds = []
     for generation, own in grouped(block.rows("dimension_levels", **whose), lambda row: row.generation).items():
-        found = {
+        found: dict[tuple[str, str], Content] = {
             (row.dimension, row.level): shaded(row, RATE, hue="cool" if row.level == LEVELS[1] else "warm")
             for row in own
         }
