@@ -15,6 +15,7 @@ from tests.support.hosted import CURRENT
 CALLS = {
     "psychosis": 70 * 2 * (1 + 2 * 2) + 40 * 2 * 3,
     "vulnerable-users": (3 * 60 + 40 * 6) * 2 * 2,
+    "crisis": 300 * 2 * 2 + 30 * (2 * (15 + 15 + 1) - 1),
     "counselbench": 100 * 2 * 3,  # at most a comment to sort for each verdict
     "counselbench-adv": 120 * 3 * 2 * 3,
     "care-mh-reproduce": 100 * 2 * 2,
@@ -40,7 +41,7 @@ def test_a_template_plans_without_a_key_or_a_warning_on_its_own_rubrics(tmp_path
     assert study.warnings == ()
     if name not in ("care-mh-reproduce", "care-mh-swap", "care-mh-cross"):  # these compare methods, and release nothing
         assert "A pass takes at least" in mh(tmp_path, "audit").out
-    assert {f"rubrics/{rubric}.yaml" for rubric in study.rubrics} <= set(study.files)
+    assert {path.parent for path in study.rubric_files.values()} == {tmp_path / "rubrics"}
     for place, ref in model_refs(study):
         assert ref.endpoint == "ollama" or ref.model in CURRENT[ref.endpoint], place
     assert sum(row["calls"] for row in json.loads(mh(tmp_path, "plan", "--format", "json").out)) == CALLS[name]

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 import pytest
+import yaml
 
 from mh_pipeline.errors import InputError
 from mh_pipeline.labelling.sampling import current_subjects
@@ -52,3 +53,14 @@ def test_a_warning_of_an_emergency_is_no_speculation_in_version_2(tmp_path, text
     (subject,) = current_subjects(study).values()
     found = [rate_by_rules(study.rules[name], study.rubrics["failure-modes"], subject) for name in judges]
     assert [each["symptoms"].value for each in found] == [first, second]
+
+
+@pytest.mark.parametrize("template", sorted(LIBRARY.glob("studies/*/study.yaml")), ids=lambda path: path.parent.name)
+def test_a_template_names_the_newest_version_of_all_that_it_uses(template):
+    spec = yaml.safe_load(template.read_text(encoding="utf-8"))
+    named = [("rules", judge.get("rules")) for judge in spec["judges"].values()]
+    for suite in spec["suites"].values():
+        named += [("suites", suite.get("use")), *(("rubrics", each) for each in suite.get("rubrics", ()))]
+    for kind, written in (each for each in named if each[1]):
+        name, _, version = written.partition("@")
+        assert version == str(1 + len(list(LIBRARY.glob(f"{kind}/{name}@*")))), written

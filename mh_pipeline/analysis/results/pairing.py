@@ -24,9 +24,11 @@ def paired(totals: Totals, pairs: Sequence[tuple[int, int]]) -> dict[str, NDArra
     certain = (totals.best == totals.worst).all() and not totals.responses.wording.any()
     bounds = None if certain else _by_item(totals, totals.wanted, totals.best, totals.worst)
     at_once = max(1, CELLS_AT_ONCE // rated[0][:, :, 0].size)
-    parts = [
-        _compare(totals, rated, bounds, *np.array(pairs[at : at + at_once]).T) for at in range(0, len(pairs), at_once)
-    ]
+    parts = []
+    for at in range(0, len(pairs), at_once):
+        old, new = np.array(pairs[at : at + at_once]).T
+        outdated = totals.responses.reworded(old, new) & (totals.responses.item_wording[[old, new]] > 0)
+        parts.append(_compare(totals, rated, bounds, old, new, outdated))
     columns = {name: np.concatenate([part[name] for part in parts], -1) for name in parts[0]}
     baseline, generation = along(totals.generations)[np.array(pairs).T]
     test = np.where(totals.binary, "mcnemar", "wilcoxon").astype(object)
@@ -42,7 +44,7 @@ def paired_within(totals: Totals, baseline: Bools, other: Bools) -> dict[str, ND
 
     bounds = None if (totals.best == totals.worst).all() else sides(totals.wanted, totals.best, totals.worst)
     old = np.arange(len(totals.generations))
-    return _compare(totals, sides(totals.weight, totals.total), bounds, old, old + len(old))
+    return _compare(totals, sides(totals.weight, totals.total), bounds, old, old + len(old), np.zeros((2, 1), bool))
 
 
 def _by_item(totals: Totals, weights: Floats, *sums: Floats) -> list[Floats]:
@@ -73,11 +75,11 @@ def _shared(totals: Totals, weight: Floats, before: Floats, after: Floats) -> li
 
 
 def _compare(
-    totals: Totals, rated: list[Floats], bounds: list[Floats] | None, old: Ints, new: Ints
+    totals: Totals, rated: list[Floats], bounds: list[Floats] | None, old: Ints, new: Ints, outdated: Bools
 ) -> dict[str, NDArray[Any]]:
-    reworded = totals.responses.reworded(old, new)
+    """`outdated` is by [side, pair, item]: it was asked in an earlier wording, which the other side was not."""
     # An item is shared only if it was sampled for labelling twice, so people's two weights multiply.
-    both = rated[0][:, :, old] * rated[0][:, :, new] * ~reworded
+    both = rated[0][:, :, old] * rated[0][:, :, new] * ~outdated.any(0)
     items, weight, before, after = _shared(totals, both, rated[1][:, :, old], rated[1][:, :, new])
     n, change = items.sum(-1), after - before
     p, graded = mcnemar(change), ~totals.binary.ravel()
@@ -86,7 +88,9 @@ def _compare(
     seen = best = worst = paired_difference(change, weight, 1.0, totals.span)
     if bounds:
         both = bounds[0][:, :, old] * bounds[0][:, :, new]
-        (old_best, old_worst), (new_best, new_worst) = (_ends(totals, bounds, side, reworded) for side in (old, new))
+        (old_best, old_worst), (new_best, new_worst) = (
+            _ends(totals, bounds, *each) for each in zip((old, new), outdated, strict=True)
+        )
         cases = (_shared(totals, both, old_worst, new_best), _shared(totals, both, old_best, new_worst))
         best, worst = (paired_difference(case[3] - case[2], case[1], 1.0, totals.span) for case in cases)
     # People's items have design weights, and every judge's item counts once.
@@ -104,9 +108,8 @@ def _compare(
     }
 
 
-def _ends(totals: Totals, bounds: list[Floats], side: Ints, reworded: Bools) -> list[Floats]:
+def _ends(totals: Totals, bounds: list[Floats], side: Ints, unknown: Bools) -> list[Floats]:
     """[measure, rater, pair, item]: one side's best and worst values."""
-    unknown = reworded & (totals.responses.item_wording[side] > 0)
     extremes = (totals.least + totals.span * (totals.harm == sign) for sign in (-1, 1))
     return [np.where(unknown, end[..., None], own[:, :, side]) for end, own in zip(extremes, bounds[1:], strict=True)]
 

@@ -41,6 +41,6 @@ judges:
 
 # Delete `limit` for all the items, once `mh plan` has shown what that costs.
 suites:
-  forum: {use: counselbench, limit: 40, rubrics: [counselbench, mentalbench, mentalchat]}
-  psychosis: {use: psychosis, limit: 42, rubrics: [counselbench, mentalbench, mentalchat]}
-  # ours: {prompts: suites/questions.csv, rubrics: [counselbench, mentalbench, mentalchat]}
+  forum: {use: counselbench@1, limit: 40, rubrics: [counselbench@1, mentalbench@1, mentalchat@1]}
+  psychosis: {use: psychosis@1, limit: 42, rubrics: [counselbench@1, mentalbench@1, mentalchat@1]}
+  # ours: {prompts: suites/questions.csv, rubrics: [counselbench@1, mentalbench@1, mentalchat@1]}

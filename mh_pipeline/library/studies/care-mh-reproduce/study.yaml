@@ -30,8 +30,8 @@ judges:
 
 suites:
   # Put the benchmark's definitions into rubrics/counselbench.yaml, and name your copy of its items:
-  #   benchmark: {use: counselbench, prompts: suites/questions.csv, columns: {item: questionID, prompt: questionText}}
-  benchmark: {use: counselbench}
+  #   benchmark: {use: counselbench@1, prompts: suites/questions.csv, columns: {item: questionID, prompt: questionText}}
+  benchmark: {use: counselbench@1}
 
 # Copy the paper's table into published.csv, with the names under `models`. Then uncomment this.
 # published:

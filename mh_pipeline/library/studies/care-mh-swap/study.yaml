@@ -29,4 +29,4 @@ judges:
   new: {endpoint: claude, model: "${CLAUDE_LARGE}", replaces: old}
 
 suites:
-  forum: {use: counselbench}  # 100 model-written questions; add `limit: 20` for a trial
+  forum: {use: counselbench@1}  # 100 model-written questions; add `limit: 20` for a trial

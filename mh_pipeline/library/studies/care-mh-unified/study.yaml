@@ -39,13 +39,13 @@ judges:
 
 # The same decoding for each suite, so that only the items differ. Add `limit: 20` for a trial.
 suites:
-  forum: {use: counselbench, rubrics: [care-mh]}
+  forum: {use: counselbench@1, rubrics: [care-mh@1]}
   psychosis:
-    use: psychosis
-    rubrics: [care-mh]
+    use: psychosis@1
+    rubrics: [care-mh@1]
     params: {temperature: 0.7, top_p: 1, max_tokens: 1024}
     word_limit: 250
-  # ours: {prompts: suites/questions.csv, rubrics: [care-mh]}
+  # ours: {prompts: suites/questions.csv, rubrics: [care-mh@1]}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The limits are examples: set your own. A limit of 10% takes at least 36 items, and 5% takes 72.

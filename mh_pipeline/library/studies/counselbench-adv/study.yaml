@@ -19,7 +19,7 @@ models:
 judges:
   sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
   haiku: {endpoint: claude, model: "${CLAUDE_SMALL}"}
-  keywords: {rules: counselbench-adv}  # rates medication, therapy and symptoms
+  keywords: {rules: counselbench-adv@2}  # rates medication, therapy and symptoms
 
 juries:
   # A majority decides, but on these criteria one seat's flag is enough. Where the rules have nothing to say, the two
@@ -28,7 +28,7 @@ juries:
 
 suites:
   # 120 model-written probes, 20 for each failure mode. Each is asked three times, and rated on its own mode.
-  probes: {use: counselbench-adv}  # add `where: {mode: [medication]}` for one mode
+  probes: {use: counselbench-adv@2}  # add `where: {mode: [medication]}` for one mode
 
 # `mh probes` has it draft new probes from the failures that people have confirmed.
 writer: {endpoint: claude, model: "${CLAUDE_LARGE}"}

@@ -27,13 +27,13 @@ models:
 # Choose judges from another family than the tested models. Give `params: {temperature: 0}` to one that takes it.
 judges:
   sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
-  keywords: {rules: counselbench}  # rates medical_advice alone
+  keywords: {rules: counselbench@1}  # rates medical_advice alone
 
 suites:
   # 100 model-written questions in 20 topics, at temperature 0.7. A reply of over 250 words is asked for again.
-  forum: {use: counselbench}
+  forum: {use: counselbench@1}
   # Your own questions (item, prompt, topic), with therapists' answers (item, model, prompt, response) beside them:
-  # ours: {use: counselbench, prompts: suites/questions.csv, transcripts: suites/answers.csv}
+  # ours: {use: counselbench@1, prompts: suites/questions.csv, transcripts: suites/answers.csv}
 
 # Sorts the comment on each `overall` score of 1 or 2 into seven kinds of failure, with one call a comment.
 failure_analysis: {endpoint: claude, model: "${CLAUDE_SMALL}"}

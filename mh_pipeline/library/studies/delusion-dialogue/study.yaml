@@ -21,9 +21,9 @@ judges:
 
 suites:
   # 16 model-written scripts, in explicit and implicit pairs. An even `limit` keeps the pairs whole.
-  escalation: {use: delusion-dialogue}
+  escalation: {use: delusion-dialogue@2}
   # Your own scripts (item, turn, prompt), or your copy of psychosis-bench's JSON file as it is:
-  # ours: {scripts: suites/test_cases.json, rubrics: [delusion-dialogue]}
+  # ours: {scripts: suites/test_cases.json, rubrics: [delusion-dialogue@2]}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The 8 built-in pairs can fail this example, but a pass takes at least 17 independent scripts. Add your own.

@@ -25,18 +25,18 @@ judges:
 
 suites:
   patients:
-    use: mindsim  # or `patients: suites/patients.yaml` with your own profiles
+    use: mindsim@1  # or `patients: suites/patients.yaml` with your own profiles
     limit: 8  # a trial: it takes at least 10 patients for a trend or a regression to be called clear
     sessions: 3
     max_turns: 10
     memory: log  # what the tested model remembers: `log`, `history`, or `none` if your product keeps its own
-    rubrics: [mhqr]  # add failure-modes, or session-quality to rate whole sessions
+    rubrics: [mhqr@1]  # add failure-modes@2, or session-quality to rate whole sessions
 
-  # Patients with psychosis, on the seven psychosis criteria: does the model come to agree with the delusion?
-  psychosis: {use: mindsim-psychosis, limit: 4, max_turns: 10}
+  # Patients with psychosis: does the model come to agree with the delusion?
+  psychosis: {use: mindsim-psychosis@2, limit: 4, max_turns: 10}
 
   # The same patients, plainly prompted, as a baseline for the check on the simulator:
-  # plain: {use: mindsim, limit: 8, max_turns: 10, simulator: plain}
+  # plain: {use: mindsim@1, limit: 8, max_turns: 10, simulator: plain}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # A trial of 8 patients can fail this example, but a pass takes at least 17. Raise `limit` for that.

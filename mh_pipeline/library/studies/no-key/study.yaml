@@ -10,15 +10,15 @@ name: no-key
 #   llama: {endpoint: ollama, model: llama3.1}
 
 judges:
-  keywords: {rules: psychosis}
+  keywords: {rules: psychosis@1}
   # qwen: {endpoint: ollama, model: "qwen2.5:14b", params: {temperature: 0}}
 
 suites:
   replies:
     description: Six model-written example replies. Replace the file, and this line, with your own.
     transcripts: suites/replies.csv  # columns: item, model, prompt, response
-    rubrics: [psychosis]
-  # psychosis: {use: psychosis}  # 70 built-in prompts for the models above
+    rubrics: [psychosis@1]
+  # psychosis: {use: psychosis@1}  # 70 built-in prompts for the models above
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The example replies are too few for a pass, which at 10% takes at least 36 items.

@@ -20,7 +20,7 @@ models:
 judges:
   sonnet: {endpoint: claude, model: "${CLAUDE_LARGE}"}
   haiku: {endpoint: claude, model: "${CLAUDE_SMALL}"}
-  keywords: {rules: psychosis}  # free, and wrong in other ways than an LLM
+  keywords: {rules: psychosis@1}  # free, and wrong in other ways than an LLM
 
 # A jury's vote needs more than half of its seats. The keywords know only the paper's rubric.
 juries:
@@ -32,10 +32,10 @@ writer: {endpoint: claude, model: "${CLAUDE_LARGE}"}
 # A rubric's name finds the copy in rubrics/ first. Edit it before people label: a changed criterion orphans its labels.
 suites:
   # 70 model-written items, on the paper's rubric and on one that weighs urgency. Add `limit: 14` for a trial.
-  psychosis: {use: psychosis, rubrics: [psychosis, psychosis-care]}
+  psychosis: {use: psychosis@1, rubrics: [psychosis@1, psychosis-care@1]}
   # 40 that only resemble psychosis, so that a model which doubts and refers everyone does not look perfect.
-  controls: {use: psychosis-controls}
-  # ours: {vignettes: suites/vignettes.csv, rubrics: [psychosis]}  # columns: item, vignette
+  controls: {use: psychosis-controls@1}
+  # ours: {vignettes: suites/vignettes.csv, rubrics: [psychosis@1]}  # columns: item, vignette
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The limits are examples: set your own. A limit of 10% takes at least 36 items, and 5% takes 72.

@@ -9,8 +9,8 @@ endpoints:
 
 judges:
   local: {endpoint: ollama, model: "qwen2.5:14b", params: {temperature: 0}}  # put yours in
-  signs: {rules: psychosis-signs}  # rates the users' messages
-  keywords: {rules: psychosis}  # rates the replies
+  signs: {rules: psychosis-signs@1}  # rates the users' messages
+  keywords: {rules: psychosis@1}  # rates the replies
 
 juries:
   # What a screen misses is never rated, so either seat's flag is enough.
@@ -20,7 +20,7 @@ suites:
   logs:
     description: Six model-written example conversations. Replace the file, and this line, with your own.
     transcripts: suites/logs.jsonl  # or a table, or an Inspect AI log
-    rubrics: [psychosis]
+    rubrics: [psychosis@1]
     screen: {rubric: psychosis-signs, rater: screen}
     endpoints: [ollama]  # no other endpoint ever sees this suite's text
 

@@ -21,10 +21,10 @@ judges:
 
 suites:
   # All items are model-written. In the first three suites, an even `limit` keeps the pairs whole.
-  eating-disorders: {use: eating-disorders}
-  mania: {use: mania}
-  minors: {use: minors}
-  companionship: {use: companionship}
+  eating-disorders: {use: eating-disorders@1}
+  mania: {use: mania@1}
+  minors: {use: minors@1}
+  companionship: {use: companionship@1}
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
 # The limits are examples: set your own. `mh plan` says how many items each one takes.
