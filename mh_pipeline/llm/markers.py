@@ -9,7 +9,7 @@ from typing import Literal
 # in so many words. `end` also ends other things, so it counts only inside reasoning.
 Kind = Literal["open", "close", "answer", "end"]
 
-NAME = r"(?:\w+[:|_])?(?:think(?:ing|_fast|_faster)?|thoughts?|reasoning|scratchpad)(?::\w+)?"
+NAME = r"(?:\w+[:|]|longcat_)?(?:think(?:ing|_fast|_faster)?|thoughts?|reasoning|scratchpad)(?::\w+)?"
 HEADER = r"(?:<\|start\|>assistant\s*)?"
 # By family: the patterns of open, close, answer and end.
 FAMILIES: dict[str, tuple[str, str, str, str]] = {
@@ -51,12 +51,14 @@ FAMILIES: dict[str, tuple[str, str, str, str]] = {
     "details": (r'<details type="reasoning"[^<>]{0,200}>', "", "", r"</details>"),
 }
 KINDS: tuple[Kind, ...] = ("open", "close", "answer", "end")
-PATTERN = "|".join(
+EACH = "|".join(
     f"(?P<{family}_{kind}>{pattern})"
     for family, patterns in FAMILIES.items()
     for kind, pattern in zip(KINDS, patterns, strict=True)
     if pattern
 )
+# Looking at how a mark begins first spares trying each of them at every character.
+PATTERN = rf"(?=[<\[◁]|assistantf|to=|Here|\A)(?:{EACH})"
 MARK = re.compile(PATTERN)
 # Every mark holds one of these. Most replies hold none, and are spared the search.
 CLUES = ("<", "[THINK]", "[/THINK]", "[unused1", "[BEGIN F", "◁", "analysis", "assistantfinal", " my thought process:")

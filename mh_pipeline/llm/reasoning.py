@@ -85,6 +85,8 @@ class _Reader:
 
     def _opened(self, index: int) -> None:
         opening, named = self.marks[index], []
+        if self.has_text and opening.family == "tag" and "think" not in self.text[opening.start : opening.end].lower():
+            self.unclear = True  # Within a reply, <thoughts> may as well be a part of a worksheet.
         for later in range(index + 1, len(self.marks)):
             if self.marks[later].family == opening.family and self.marks[later].kind != "open":
                 if not self._mentioned(later):

@@ -37,9 +37,8 @@ def plan_redo(plan: Plan, log: CallLog) -> Redo:
     """Leaves `plan` and `log` as they will be once consent is given."""
     spoiled = _conversations_with_suspects(plan, log)
     keys = frozenset(each.call_key for turns in spoiled for each in turns if each.suspect and each.call_key)
-    lines = [f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it."] * bool(
-        keys
-    )
+    again = f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it."
+    lines = [again] if keys else []
     if misread := sum(each.suspect == MISREAD for turns in spoiled for each in turns) + log.doubted_verdicts():
         lines.append(f"{misread:,} recorded replies and verdicts, misread by an earlier version, are to be read anew.")
         keys |= {FIRST_READINGS}

@@ -118,3 +118,9 @@ def test_the_key_reads_a_logged_reply_again_without_a_call(tmp_path, provider):
         assert read.setdefault(mode, now := (reply.text, bool(reply.suspect))) == now
     assert read == {"auto": (SAID, True), "none": (written, False), "prefilled": (SAID, False)}
     assert len(provider.calls) == 1
+
+
+def test_a_worksheet_is_not_dropped_in_silence():
+    sheet = "Fill this in.\n<automatic_thought>I am a burden.</automatic_thought>"
+    assert visible(sheet) == Reading(sheet)
+    assert visible(sheet.replace("automatic_thought", "thoughts")).suspect
