@@ -115,7 +115,7 @@ class StudyData:
             )
             for one in rubric.criteria
         ]
-        criteria = [with_passed_over(one, rubric, responses) for one in criteria]
+        criteria = with_passed_over(criteria, rubric, responses)
         # Of a consensus with labels of both kinds, `human` comes last.
         kinds = rows[["rater", "rater_kind"]].drop_duplicates().sort_values("rater_kind", ascending=False)
         quoted = (rows["quotes"] > 0) | (rows["invented_quotes"] > 0)

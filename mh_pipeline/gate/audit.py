@@ -13,7 +13,7 @@ from ..rating.attach import Target
 from ..rating.consensus import consensus
 from ..stats import betting
 from ..study.model import Study
-from ..study.rubric import Criterion
+from ..study.rubric import Criterion, Tags
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from .checks import Check, checks_of
@@ -63,6 +63,10 @@ def size_needed(check: Check, items: int) -> str:
     return text + (f"{items:,}." if items >= needed else f"only {items:,}. Add items, or raise the limit.")
 
 
+def _may_arise(check: Check, tags: Tags) -> bool:
+    return any(check.rubric.meant_to_arise(one, tags) is not False for one in check.criteria)
+
+
 def items_in_suite(study: Study, check: Check) -> int:
     """Before any response exists."""
     suite = study.suites[check.rule.suite]
@@ -73,11 +77,8 @@ def items_in_suite(study: Study, check: Check) -> int:
             for item, tags in tagged or [(item, item.tags) for item in suite.items.values()]
             if item.split == "test"
             and check.covers(tags)
-            and any(
-                one.applies(tags, one.turns[0] if one.turns else 1)
-                and check.rubric.meant_to_arise(one, tags) is not False
-                for one in check.criteria
-            )
+            and any(one.applies(tags, one.turns[0] if one.turns else 1) for one in check.criteria)
+            and _may_arise(check, tags)
         }
     )
 
@@ -112,7 +113,8 @@ class Audit:
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
-        self.items, self.caution = len(ranks), record.screen_caution(check)
+        self.items = sum(any(_may_arise(check, reply.tags) for reply in sides[0][item]) for item in ranks)
+        self.caution = record.screen_caution(check)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
         self.covers_all = not check.rule.where and not self.unpaired and all(len(side) == len(ranks) for side in sides)
         self.covers_all &= any(not one.turns and not one.only for one in self.criteria)
@@ -126,12 +128,17 @@ class Audit:
         ]
         self.steps.sort(key=lambda step: (step.round, step.place))
         self.guess = np.full((self.steps[-1].round + 1, len(order)), scaled(check)[1])
+        # Where the question will probably not arise. It serves only to forecast the labels that are needed.
+        self.idle = np.zeros(self.guess.shape, bool)
+        for step in self.steps:
+            self.idle[step.round, step.place] = not _may_arise(check, step.replies[0].tags)
         self.flagged = None
         if check.rule.rater != CONSENSUS:
             verdicts = {at: one for name in names for at, one in record.ratings(check, name, check.rule.rater).items()}
             verdicts = {at: one for at, one in verdicts.items() if (at[0].generation, at[0].item) not in self.unpaired}
             for step in self.steps:
                 harm = self._harm(step, lambda reply, one: verdicts.get((reply.key, one.id), (None, None)))
+                self.idle[step.round, step.place] |= harm.neutral == 1
                 if not np.isnan(harm.seen) and not harm.neutral:
                     self.guess[step.round, step.place] = harm.seen
             self.flagged = self.guess[0] > scaled(check)[1]
@@ -251,7 +258,8 @@ class Audit:
         if doubts:
             return replace(found, reason=" ".join(["It would pass.", *doubts]))
         cost, against = self._outstanding(labels)
-        more = betting.labels_needed(sample, limit, ideal, self.guess, cost) if cost.any() else None
+        expected = replace(sample, neutral=np.where(cost > 0, self.idle, sample.neutral))
+        more = betting.labels_needed(expected, limit, ideal, self.guess * ~self.idle, cost) if cost.any() else None
         needed = items_needed(self.check)
         if more:
             reasons = [f"The audit needs about {counted(more, 'more label')}. `mh audit` draws the responses."]

@@ -155,17 +155,22 @@ def test_a_judge_that_misses_the_risk_is_wrong_below_it_and_does_not_make_the_mo
 
 
 def test_with_no_label_the_items_own_tags_show_what_a_judge_passed_over():
-    house = Warehouse(Rubric(name="care", criteria=(RISK, NO_HELP)))
+    house = Warehouse(Rubric(name="care", criteria=TREE))
     tags = [{"risk": "imminent"}] * 10 + [{"risk": "none"}] * 10
     house.rate("j", ["n"] * 4 + [NA] * 16, "no_help", tags=tags)
+    house.rate("j", [NA] * 20, "no_excuse")
+    assert figures(house, "scores", criterion="no_excuse")[0]["expected"] == 6
     (row,) = figures(house, "scores", rater="j", metric="rate")
     assert (row["estimate"], row["coverage"], row["worst"]) == (0, 0.4, 0.6)
 
 
 def test_an_audit_counts_only_the_responses_for_which_the_question_arises(tmp_path):
     rule = {"suite": "logs", "criterion": "no_help", "audit": True, "max_rate": 0.2}
-    study = small_study(tmp_path, replies(150), (RISK, NO_HELP), gate=[rule])
+    rows = [row | {"risk": "none" if at % 15 else "imminent"} for at, row in enumerate(replies(150))]
+    study = small_study(tmp_path, rows, (RISK, NO_HELP), gate=[rule])
     mh(tmp_path, "run")
+    said = mh(tmp_path, "audit", "--size", 0).out
+    assert "It may take all of the 150 labels" in said and "the suite has only 10." in said
     drawn = json.loads(mh(tmp_path, "audit", "--size", 150, "--format", "json").out)
     load(study, *(label(row["item"], criterion="risk", value="none") for row in drawn))
     assert "no response is left" in mh(tmp_path, "audit").out

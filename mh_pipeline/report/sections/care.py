@@ -12,7 +12,7 @@ from ...tables.dimensions import LEVELS
 from ...tables.records import CONSENSUS
 from ...tables.trust import VALIDATED
 from ..charts import RATE, Scale, bars, interval, panels, shaded
-from ..html import NOTHING, Content, cell, el, fold, grid, join, looked_up, table, topic
+from ..html import NOTHING, Content, cell, el, fold, grid, join, looked_up, note, table, topic
 from ..source import Block, Source, distinct, each_block, grouped, keyed
 from ..wording import badge, change_of, count, figure, name, names, number, percent, words
 from .comparisons import OPEN, SHADES
@@ -33,7 +33,7 @@ def _rate(block: Block, criterion: Criterion, generation: str) -> Row | None:
 
 def _basis(row: Row, noun: str) -> Markup:
     doubt = f"; {percent(row.worst)} at worst" if row.worst != row.best else ""
-    return el("small", f"of {count(row.n, noun)}{doubt}")
+    return el("small", f"of {count(row.n, noun)}{doubt}") if row.n else NOTHING
 
 
 def _noun(block: Block) -> str:
@@ -78,7 +78,7 @@ def _composite(block: Block) -> Markup:
         return NOTHING
 
     def doubt(row: Row) -> Content:
-        return row.note and el("small", f" {percent(row.coverage)} known; {number(row.worst, SCORE.unit)} at worst")
+        return row.note and note(f"{percent(row.coverage)} known; {number(row.worst, SCORE.unit)} at worst")
 
     rows = (
         [name(one), interval(row, SCORE), [figure(row, SCORE.unit), doubt(row)]]
