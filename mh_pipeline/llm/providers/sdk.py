@@ -34,7 +34,7 @@ class SdkProvider:
         # refuse parameters that older models take, such as temperature.
         body = self._api.body(request)
         # A cloud's client rewrites the body. It is known by its path alone, which that client rewrites too.
-        content = {"body": body} if self._url.startswith("/") else {"content": encode(body)}
+        content: dict[str, Any] = {"body": body} if self._url.startswith("/") else {"content": encode(body)}
         response = await self._connections.send(
             lambda sdk: sdk.post(self._url, **content, cast_to=httpx2.Response, options=self._options),
             cap=token_cap(request.ref.params, self._api.name),
