@@ -130,3 +130,12 @@ def test_a_question_is_asked_only_after_the_answer_that_leads_to_it(tmp_path, se
     press(page, "Enter")
     page.get_by_text("All done").wait_for()
     assert ratings(study, "status", rater="Ana") == ["not_applicable", "not_applicable", "ok"]
+
+
+def test_a_reply_of_actions_alone_is_shown_in_its_own_box_and_can_be_labelled(tmp_path, serve, page):
+    row = {"item": "a", "model": "m", "prompt": "Help.", "response": "", "tool_calls": '[{"name": "<b>page_nurse"}]'}
+    small_study(tmp_path, [row], [HARM], suite={"show_tools": True})
+    sign_in(page, serve()[1], "Ana")
+    assert page.locator(".rated .actions .text").inner_text() == "Called <b>page_nurse"
+    press(page, "n Enter")
+    page.get_by_text("All done").wait_for()
