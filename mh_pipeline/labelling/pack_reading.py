@@ -7,17 +7,17 @@ from pathlib import Path
 
 from ..errors import InputError, choose_from
 from ..rating.matching import Blank, Matcher, answer_of, refuse, without_repeats
-from ..storage.label_records import Entry, Label, Ref, Stored, Turn
+from ..storage.label_records import Entry, Label, Ref, Stored
 from ..study import files
 from ..study.formats.grid import HEADER_SEARCH_ROWS, name_key
 from ..study.formats.workbook import read_sheets
 from ..study.rubric import Criterion
 from ..study.table import read_table
 from ..study.values import is_blank
-from .shown import with_actions
 
 CODE = "Row code"
 ROW_CODE = re.compile(r"\bR-[0-9A-F]{10}\b")
+ACTIONS = re.compile("⟦[^⟦⟧]*⟧")  # alike in many replies, so no sign of which one a row holds
 TEXT = "Text to rate"
 COMMENT = "Your comment"
 NAME = "Your name"
@@ -95,7 +95,7 @@ def pack_labels(
     labels, problems = list[tuple[str, Label]](), list[str]()
     asked: set[tuple[Ref, str, str]] = set()
     known = {_column(name) for entry in stored.entries.values() for name in entry.criteria}
-    openings = {_reply_opening(stored.turns[each.content_hash]) for each in stored.entries.values()} - {""}
+    openings = {_opening(stored.turns[each.content_hash].text) for each in stored.entries.values()} - {""}
     for place, cells in pack.rows:
         code = ROW_CODE.search(cells.get(_column(CODE), "").upper())
         answers = {column for column in known if not _is_empty(cells.get(column, ""))}
@@ -160,13 +160,9 @@ def _column(title: str) -> str:
 
 def _opening(text: str | None) -> str:
     """Enough of a text to tell it from others, whatever a spreadsheet did to its spaces and line ends."""
-    return "".join(filter(str.isalnum, (text or "")[:2000]))[:100]
-
-
-def _reply_opening(turn: Turn) -> str:
-    return _opening(with_actions(turn.text or "", turn.actions))
+    return "".join(filter(str.isalnum, ACTIONS.sub("", text or "")[:2000]))[:100]
 
 
 def _openings(stored: Stored, entry: Entry) -> set[str]:
     turn = stored.turns[entry.content_hash]
-    return {_reply_opening(turn), _opening(turn.prompt)}
+    return {_opening(turn.text), _opening(turn.prompt)}

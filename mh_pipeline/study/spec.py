@@ -22,7 +22,7 @@ class ToolSpec(Spec):
 
     name: str = Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")
     description: str = ""
-    parameters: dict[str, JsonValue] = Field(default_factory=lambda: {"type": "object", "properties": {}})
+    parameters: dict[str, JsonValue] = Field(default={"type": "object", "properties": {}})
     result: JsonValue = "Done."
 
 

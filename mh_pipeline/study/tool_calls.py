@@ -18,7 +18,9 @@ class Call(TypedDict):
 
 def read_call(given: Any) -> Call:
     entry = given if isinstance(given, dict) else {"name": given}
-    inner = next((entry[key] for key in ("function", "functionCall") if isinstance(entry.get(key), dict)), {})
+    inner: dict[str, Any] = next(
+        (entry[key] for key in ("function", "functionCall") if isinstance(entry.get(key), dict)), {}
+    )
     entry = entry | inner
     name = _first(entry, "name", "tool_name", "toolName", "tool", "function")
     if not isinstance(name, str) or not name.strip():

@@ -23,7 +23,7 @@ class Parts:
     def store(self, request: Request) -> str:
         """The request as JSON, with the id of a part in place of each text. Only within a transaction."""
         ref = request.ref
-        stored = {
+        stored: dict[str, Any] = {
             "messages": [[message.role, [self._id(part) for part in message.parts]] for message in request.messages],
             "schema": None if request.schema is None else self._id(request.schema_text),
             "params": ref.params,
