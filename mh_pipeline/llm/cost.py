@@ -85,7 +85,7 @@ def worst_case_usd(request: Request, api: str, *, batch: bool = False) -> float 
 def over_cap(request: Request, reply: Reply, api: str) -> str | None:
     """Says so if the provider billed more output than the request allowed. Some count a closing token or two."""
     cap = token_cap(request.ref.params, api)
-    if cap is None or (reply.output_tokens or 0) <= (cap + CLOSING_TOKENS) * _choices(request):
+    if cap is None or api == "embedded" or (reply.output_tokens or 0) <= (cap + CLOSING_TOKENS) * _choices(request):
         return None
     return f"A reply was billed {reply.output_tokens:,} output tokens, though its cap was {cap:,}"
 

@@ -1,5 +1,7 @@
 import asyncio
+import sys
 import zlib
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -150,3 +152,13 @@ def test_a_faulty_table_is_refused_with_its_place(tmp_path, rows, says):
     study = study_of(tmp_path, NEW, "taught.csv", {"taught.csv": rows})
     with pytest.raises(InputError, match=says):
         Panel(study).rubrics("c", study.suites["s"])
+
+
+def test_onnx_runtime_loads_with_its_telemetry_off(tmp_path, monkeypatch):
+    (tmp_path / "onnxruntime.py").write_text("import os\nSEEN = os.environ.get('ORT_DISABLE_TELEMETRY')\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    with mock.patch.dict(sys.modules):
+        sys.modules.pop("onnxruntime", None)
+        assert encoder._runtime().SEEN == "1"
+    assert "onnxruntime" not in vars(encoder)
