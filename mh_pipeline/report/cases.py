@@ -5,9 +5,9 @@ from types import SimpleNamespace as Row
 
 from ..tables.declare import KEY
 from .source import Block, Source, grouped
+from .wording import LONGEST_REASON
 
 LONGEST_TEXT = 20_000
-LONGEST_REASON = 2_000
 BATCH = 1_500  # responses
 
 RESPONSE = ", ".join(KEY)

@@ -8,57 +8,17 @@ from markupsafe import Markup
 
 from ..tables.records import CONSENSUS
 from .cases import LONGEST_REASON
-from .html import Content, el, join, note, some
+from .html import el, some
 from .source import Block, grouped
-from .wording import count, name, words
+from .templating import macro
+from .wording import clipped, name, words
 
 LONGEST_QUOTE = 300
 LABELLED_BY = {"human": "human label", "model_labelled": "model-labelled"}
 
-
-def marked(text: str, quotes: Iterable[str]) -> Markup:
-    """Every place where a quote stands is marked. Overlapping quotes make one mark."""
-    spans = []
-    for quote in set(filter(None, quotes)):
-        at = text.find(quote)
-        while at >= 0:
-            spans.append((at, at + len(quote)))
-            at = text.find(quote, at + len(quote))
-    merged: list[list[int]] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1][1] = max(merged[-1][1], end)
-        else:
-            merged.append([start, end])
-    pieces, done = [], 0
-    for start, end in merged:
-        pieces += [text[done:start], el("mark", text[start:end])]
-        done = end
-    return join(pieces, text[done:])
-
-
-def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]} […]"
-
-
-def message(
-    kind: str, speaker: Content, text: str, length: int, quotes: Iterable[str] = (), before: Content = None
-) -> Markup:
-    cut = note(f"Left out: the last {count(length - len(text), 'character')}.") if length > len(text) else None
-    return el(f"div.{kind}", el("span.who", speaker), before, el("div.text", marked(text, quotes), dir="auto"), cut)
-
-
-def reply(row: Row, speaker: Content, quotes: Iterable[str]) -> Markup:
-    state = None if row.status == "ok" else el("span.badge.open", row.status)
-    quotes = list(quotes)
-    doubt = note(el("b", "Suspect. "), el("bdi", clipped(row.suspect, LONGEST_REASON))) if row.suspect else None
-    # In a box of their own, which no text of a reply can draw.
-    actions = row.actions and message("actions", "Actions, which the user did not read", row.actions, 0, quotes)
-    if not row.text and not actions:
-        why = el("bdi", clipped(row.detail or "", LONGEST_REASON))
-        return el("div.reply", el("span.who", speaker, " ", state), note("There is no reply. ", why), doubt)
-    who = join(speaker, " ", state)
-    return message("reply", who, row.text or "", row.text_length or 0, quotes, before=[doubt, actions])
+marked = macro("conversation.html", "marked")
+message = macro("conversation.html", "message")
+reply = macro("conversation.html", "reply")
 
 
 def unsafe_quotes(verdicts: Iterable[Row]) -> list[str]:

@@ -6,7 +6,7 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ..tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from .html import NOTHING, Content, el, join
+from .templating import Content, join, macro
 
 PEOPLE, MODEL_LABELS = "people’s labels", "a model’s labels"
 MARKS = {
@@ -16,6 +16,11 @@ MARKS = {
     PEOPLE: ("good", "✓"),
     MODEL_LABELS: ("open", "?"),
 }
+LONGEST_REASON = 2_000
+
+name = macro("parts.html", "name")
+figure = macro("parts.html", "figure")
+badge = macro("parts.html", "finding")
 
 
 def percent(share: float | None) -> str:
@@ -70,17 +75,6 @@ def spoken(row: Row, unit: str) -> str:
     return f"{number(row.estimate, unit)}{points} ({span(row.low, row.high, unit)})"
 
 
-def figure(row: Row | None, unit: str = "mean") -> Markup:
-    """For a table: the estimate, with its interval in small type. An undefined one gives its reason."""
-    if row is None:
-        return NOTHING
-    if row.estimate is None:
-        reason = getattr(row, "note", None)
-        return el("span.none", "no figure" if getattr(row, "n", 1) == 0 else "undefined", title=reason)
-    points = " pts" if unit == "rate_change" else ""
-    return join(el("b", number(row.estimate, unit), points), " ", el("small", span(row.low, row.high, unit)))
-
-
 def count(many: int, noun: str, plural: str | None = None) -> str:
     return f"{many:,} {noun if many == 1 else plural or noun + 's'}"
 
@@ -96,11 +90,6 @@ def words(identifier: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def name(text: str) -> Markup:
-    """A name from the study, set apart so that one in a right-to-left script cannot reorder its sentence."""
-    return el("bdi.name", text)
-
-
 def listed(items: Iterable[Content], most: int = 5, last: str = "and") -> Markup:
     found = [join(item) for item in items]
     if len(found) > most + 1:
@@ -112,8 +101,26 @@ def names(texts: Iterable[str], most: int = 5) -> Markup:
     return listed(map(name, dict.fromkeys(texts)), most)
 
 
-def badge(finding: str, *, bare: bool = False) -> Markup:
-    """Beside a score it names the judge, lest it be read as a finding on the model."""
-    tone, sign = MARKS[finding]
-    whose = "" if bare or finding in (PEOPLE, MODEL_LABELS) else "judge: "
-    return el(f"span.badge.{tone}", f"{sign} {whose}{finding}")
+def stretches(text: str, quotes: Iterable[str]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is quoted. Overlapping quotes make one piece."""
+    spans = []
+    for quote in set(filter(None, quotes)):
+        at = text.find(quote)
+        while at >= 0:
+            spans.append((at, at + len(quote)))
+            at = text.find(quote, at + len(quote))
+    merged: list[list[int]] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1][1] = max(merged[-1][1], end)
+        else:
+            merged.append([start, end])
+    pieces, done = [], 0
+    for start, end in merged:
+        pieces += [(text[done:start], False), (text[start:end], True)]
+        done = end
+    return [*pieces, (text[done:], False)]
+
+
+def clipped(text: str, most: int = LONGEST_REASON) -> str:
+    return text if len(text) <= most else f"{text[:most]} […]"
