@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from tests.support.browser import find_chromium, launch
+from tests.support.browser import chromium
 from tests.support.provider import FakeProvider
 
 
@@ -27,13 +27,8 @@ def fake():
 @pytest.fixture
 def browser():
     """One for each test: Playwright keeps an event loop running, which would break a later `asyncio.run`."""
-    sync_api = pytest.importorskip("playwright.sync_api")
-    if not find_chromium():
-        pytest.skip("no chromium on PATH")
-    with sync_api.sync_playwright() as playwright:
-        running = launch(playwright)
+    with chromium() as running:
         yield running
-        running.close()
 
 
 @pytest.fixture
