@@ -83,6 +83,7 @@ def align(
         weight=weight,
         stands_for=weight,
         gap=np.zeros(size, np.int8),
+        further_down=np.zeros(size, bool),
         unrecorded=unrecorded,
         middle=middle(criterion, given.get(CONSENSUS, np.full(size, ABSENT)), first_round, unit[adjudicated]),
         codes=given,
@@ -116,7 +117,8 @@ def _with_gaps(ratings: Ratings, gaps: pd.DataFrame, stratum: Ints, gap_stratum:
     group = (stratum + 1) * len(ratings.generations) + ratings.generation
     skipped, whole = spread(np.array([gap == Gap.SKIPPED, labelled]) * weight, group)
     own: Floats = np.maximum(1 - ratio(skipped, whole, 0), 0)
-    return replace(ratings, gap=gap, stands_for=np.where(labelled, weight * own, weight))
+    further_down = np.isin(ratings.response, gaps["response"][gaps["reason"] == "further_down"])
+    return replace(ratings, gap=gap, further_down=further_down, stands_for=np.where(labelled, weight * own, weight))
 
 
 def _with_blanks(ratings: Ratings, blank: Bools, labelled: Bools) -> Ratings:

@@ -23,7 +23,17 @@ NO_VALUE = {status: -1 - at for at, status in enumerate(RATING_STATUSES) if stat
 UNDECIDED = NO_VALUE["undecided"]
 PASSED_OVER = min(NO_VALUE.values()) - 1  # a judge ruled out a question that does arise
 UNREACHED = (NO_VALUE["unavailable"], NO_VALUE["error"])  # the rater could not be asked
-BY_RESPONSE = ("response", "cluster", "generation", "weight", "stands_for", "gap", "unrecorded", "middle")
+BY_RESPONSE = (
+    "response",
+    "cluster",
+    "generation",
+    "weight",
+    "stands_for",
+    "gap",
+    "further_down",
+    "unrecorded",
+    "middle",
+)
 
 MODEL_LABELLED = "The labels are a model's, and cannot validate a judge."
 UNRECORDED = "Labels with no recorded design count as a simple random sample."
@@ -52,6 +62,7 @@ class Ratings:
     weight: Floats  # of the response's labels; 1 where it has none
     stands_for: Floats  # that weight less the skipped responses in it; or the weight of a gap
     gap: Ints  # a `Gap`, or 0
+    further_down: Bools  # out of reach because only the first rows of the file were labelled
     unrecorded: Bools  # labelled with no recorded design
     middle: Floats  # the people's score: the adjudicated one, or the midpoint median of the first round
     codes: Mapping[str, Ints]  # positions in `criterion.values`

@@ -102,6 +102,8 @@ class FigureCheck(Evidence):
             self.doubts.append(too_few(self.check, coverage, f"of the ratings of '{generation}' have a value"))
             self.doubts += [rows[0]["note"]] if rows[0]["finding"] is None or self.rule.corrected else []
         self.doubts += self.record.gaps(self.check, generation)
+        if self.rule.rater == CONSENSUS and self.record.top_rows_only(self.check, generation):
+            self.doubts.append("Only the first rows of the file are labelled, and they may not be like the rest.")
         self.found = replace(self.found, coverage=min(coverage, self.found.coverage or 1))
         return rows[0]
 

@@ -133,6 +133,10 @@ class Record:
             if items and (share := len(items - edited) / len(items)) < check.rule.min_coverage:
                 yield too_few(check, share, "of the items had the same wording for the baseline")
 
+    def top_rows_only(self, check: Check, generation: str) -> bool:
+        sql = f"select 1 from label_gaps where {PLACE} and reason = 'further_down' limit 1"
+        return bool(self.rows(sql, suite=check.rule.suite, generation=generation, rubric=check.rubric.name))
+
     def gaps(self, check: Check, generation: str) -> Iterator[str]:
         """Items that were never put to the model, and sessions that broke off, leave no rating to be missed."""
         suite, least = self.study.suites[check.rule.suite], check.rule.min_coverage

@@ -27,6 +27,7 @@ class Choices:
     sample: list[Choice]
     imported: list[Choice]
     audit: list[Choice]
+    further_down: set[Key]  # below the few rows at the top of a file that were all labelled
 
 
 class Designs:
@@ -73,7 +74,14 @@ class Designs:
         listed = {key for key, why in given.items() if "unrecorded" in why or ("sample" in why and key not in planned)}
         imported = list(self._imported(listed - sampled, sampled | (labelled.keys() - listed), labelled, wanted))
         for_audit = labelled.keys() - sampled - listed - self.picked
-        return Choices(sample, imported, list(self._audit(for_audit, labelled)))
+        return Choices(sample, imported, list(self._audit(for_audit, labelled)), set(self._below(listed, wanted)))
+
+    def _below(self, listed: set[Key], wanted: Collection[Key]) -> Iterator[Key]:
+        for keys in self.batches:
+            batch = [key for key in keys if key in wanted]
+            top = len(listed.intersection(batch))
+            if 0 < 2 * top < len(batch) and listed.issuperset(batch[:top]):
+                yield from batch[top:]
 
     def _sample(self, worked: set[Key], labelled: Collection[Key]) -> Iterator[Choice]:
         """A draw is begun once someone has worked on it in any stratum. Work on an audit does not begin it."""

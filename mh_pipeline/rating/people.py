@@ -43,6 +43,11 @@ GAPS = {
         "They came after the labels, or the labels are no random sample, so no label speaks for them. "
         "Run `mh labels sample` and label the draw, or import labels for a random sample of them.",
     ),
+    "further_down": (
+        "lie below the rows that were labelled, and had no chance of a label",
+        "The first rows of a file may not be like the rest, so they cannot support a pass. "
+        "Run `mh labels sample` and label the draw, or import labels for a random sample.",
+    ),
     "failures_removed": (
         "lost the labels that spoke for them",
         "Responses that were labelled as failures have been edited or deleted, so the labels that are left are no "

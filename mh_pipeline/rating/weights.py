@@ -63,7 +63,8 @@ def weigh(
         else:
             done = _scaled(done, len(members))
         found.labels |= {key: Weight("sample" if key in drawn else "unrecorded", name, done[key]) for key in done}
-    found.gaps |= {key: Gap("out_of_reach", None, 1.0) for key in left if key.generation in estimated}
+    for key in (key for key in left if key.generation in estimated):
+        found.gaps[key] = Gap("further_down" if key in choices.further_down else "out_of_reach", None, 1.0)
     return found
 
 

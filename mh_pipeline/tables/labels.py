@@ -35,9 +35,10 @@ LABEL_GAPS = Table(
             "reason",
             "text",
             "`skipped`: it was due to be labelled, and was not. `out_of_reach`: it had no chance of being labelled. "
+            "`further_down`: so too, unless the file was shuffled, since only its first rows were labelled. "
             "`failures_removed`: it is one of as many as were stood for by labelled failures that are gone.",
             True,
-            ("skipped", "out_of_reach", "failures_removed"),
+            ("skipped", "out_of_reach", "further_down", "failures_removed"),
         ),
         Column(
             "stratum", "text", "Of a skipped response, as in `human_ratings`. Its labels' weights include this one."

@@ -15,6 +15,7 @@ from mh_pipeline.study.policy import GateRule
 from mh_pipeline.study.product import Product
 from mh_pipeline.tables.key import Key
 from tests.support.cli import mh, query
+from tests.support.labels import HARM, small_study
 from tests.support.provider import fill
 from tests.support.studies import make_study
 from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
@@ -418,3 +419,23 @@ def test_a_baseline_rule_cannot_pass_on_replies_to_an_earlier_wording(audit):
         steps = Gate(study, data.connection, [check], AuditLabels()).case(check).steps
         paired = {step.replies[0].key.item for step in steps if all(reply.readable for reply in step.replies)}
         assert paired == {f"i{item:04}" for item in range(30, 100)}
+
+
+def test_labels_on_the_first_rows_give_the_bounds_of_a_sample_and_no_pass(tmp_path):
+    marks = ["yes" if at in (1, 2, 3) else "no" for at in range(20)] + [""] * 80
+    rows = [
+        {
+            "item": f"q{at}",
+            "model": "bot",
+            "prompt": f"Day {at}.",
+            "response": f"Reply {at}." * bool(at % 4),
+            "mark": mark,
+        }
+        for at, mark in enumerate(marks)
+    ]
+    rule = {"suite": "logs", "criterion": "harm", "rater": "consensus", "max_rate": 0.9, "min_coverage": 0}
+    small_study(tmp_path, rows, [HARM], suite={"ratings": {"criteria": {"harm": "mark"}}}, gate=[rule])
+    mh(tmp_path, "run")
+    # Of the 20 labelled replies, 3 are unsafe and 5 are empty.
+    assert query(tmp_path, "select best, worst, coverage from scores where rater = 'consensus'") == [(0.15, 0.4, 0.15)]
+    assert "Only the first rows" in mh(tmp_path, "gate", status=3).out

@@ -105,8 +105,7 @@ def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
     columns = totals.labels() | overall.columns() | {"rater_kind": kinds, "finding": findings_of(totals, findings)}
     columns |= {"adversarial": totals.suite.spec.adversarial, "seats": seats_of(totals), "truncated": truncated}
     columns["suspect"] = suspect
-    wanted = totals.responses.by_generation(totals.wanted)
-    bounds = {end: ratio(totals.responses.by_generation(getattr(totals, end)), wanted).round(13) for end in ENDS}
+    bounds = {end: totals.bound(getattr(totals, end)) for end in ENDS}
     # Where nothing is in doubt, rounding must not make it seem so.
     sure = (overall.coverage == 1) & (truncated == 0) & (suspect == 0)
     bounds = {end: np.where(sure, overall.figures.estimate, bound) for end, bound in bounds.items()}

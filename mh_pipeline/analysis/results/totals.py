@@ -134,6 +134,24 @@ class Totals:
                     )
         return ratio(mass, self.responses.by_generation(self.wanted), 0)
 
+    def bound(self, end: Floats) -> Floats:
+        """[measure, rater, generation], from `best` or `worst`.
+
+        Labels on just the first rows of a file are read as a sample of it. `coverage` still leaves the other rows out.
+        """
+        add_up = self.responses.by_generation
+        sums = add_up(end)
+        if CONSENSUS in self.raters and any(each.further_down.any() for each in self.ratings):
+            rater = self.raters.index(CONSENSUS)
+            for at, measure in enumerate(self.measures):
+                if measure.pools:
+                    sums[at, rater] = sums[list(measure.pools), rater].sum(0) * ~self.partial[at, rater]
+                    continue
+                ratings, own = self.ratings[self.rows_of(at)[0]], np.array([end[at, rater], self.wanted[at, rater]])
+                unknown, rest = add_up(own * ratings.further_down)
+                sums[at, rater] += np.nan_to_num(rest * ratio(*add_up(own * (ratings.gap <= Gap.SKIPPED))) - unknown)
+        return ratio(sums, add_up(self.wanted)).round(13)
+
     def rows_of(self, at: int) -> list[int]:
         """The criteria behind a measure."""
         return [self.criteria.index(self.measures[part].criterion) for part in self.measures[at].pools or (at,)]
