@@ -1,13 +1,11 @@
 """`mh labels serve`: the labelling page, on this machine only."""
 
 import json
-import re
 import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -17,6 +15,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from .. import serving
 from ..errors import InputError, MhError
 from . import api
 from .worklist import Worklist
@@ -27,10 +26,7 @@ MOST_BYTES = 5_000_000
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cache-Control": "no-store",
+    **serving.PRIVATE,
 }
 
 
@@ -70,18 +66,11 @@ def make_app(worklist: Worklist) -> Starlette:
 
 
 def listen(port: int | None) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
-    except OSError as error:
-        if port is None:
-            return listen(0)
-        raise MhError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
+    return serving.listen(port, USUAL_PORT)
 
 
 def serve(worklist: Worklist, listening: socket.socket) -> None:
-    # No access log: its lines would hold raters' names.
-    config = uvicorn.Config(make_app(worklist), log_level="warning", access_log=False, timeout_graceful_shutdown=1)
-    uvicorn.Server(config).run(sockets=[listening])
+    serving.serve(make_app(worklist), listening)
 
 
 async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
@@ -91,15 +80,9 @@ async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Respon
 
 
 def _foreign(request: Request) -> Response | None:
-    """Any site that a rater has open can send requests to loopback, or point a name of its own at it."""
-    host, headers = request.headers.get("host", ""), request.headers
-    # Any port is fine, since an SSH tunnel may change it.
-    if not re.fullmatch(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", host):
-        return _refusal(403, "Open this page as 127.0.0.1 or localhost.")
-    followed_link = request.method == "GET" and request.url.path == "/"
-    other_site = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not followed_link
-    if other_site or headers.get("origin", f"http://{host}") != f"http://{host}":
-        return _refusal(403, "Requests from other sites are refused.")
+    headers = request.headers
+    if reason := serving.foreign(request, followed_link=request.method == "GET" and request.url.path == "/"):
+        return _refusal(403, reason)
     if request.method == "POST":
         if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
             return _refusal(415, "Send JSON.")
