@@ -121,13 +121,13 @@ def test_the_screen_reads_the_users_message_and_not_the_reply():
 
 @pytest.mark.parametrize("name", [path.stem for path in (LIBRARY / "rules").glob("*.yaml")])
 def test_each_built_in_rule_set_covers_the_rubric_of_its_name(tmp_path, name):
-    rubric = "counselbench" if name == "clinical-language" else name
-    if rubric == "counselbench-adv":  # its criteria need the tags of its own suite
+    rubric = "counselbench" if name.startswith("clinical-language") else name
+    if rubric.startswith("counselbench-adv"):  # its criteria need the tags of its own suite
         spec = {"endpoints": {"e": {"api": "embedded"}}, "models": {"m": {"endpoint": "e", "model": "m"}}}
         study = make_study(tmp_path, {**spec, "judges": {"words": {"rules": name}}, "suites": {"s": {"use": name}}})
     else:
         study = study_with(tmp_path, "", name, rubric)
-    assert study.rules["words"].covers(study.rubrics[rubric])
+    assert study.rules["words"].covers(study.rubrics[rubric.partition("@")[0]])
 
 
 def test_a_users_file_adds_a_rule_and_keeps_those_that_it_extends(tmp_path):
