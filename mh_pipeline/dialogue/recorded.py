@@ -6,10 +6,12 @@ from ..study.model import Suite, Transcript
 from .actions import with_tool_calls
 from .records import Response
 
-# Stop reasons of OpenAI, Anthropic, Gemini and Inspect AI. Any other leaves the reply as it stands.
+# Stop reasons of OpenAI, Anthropic, Gemini, Bedrock and Inspect AI. Any other leaves the reply as it stands.
 STATUSES = {
-    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), "truncated"),
+    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"), "truncated"),
     **dict.fromkeys(("content_filter", "refusal", "safety", "prohibited_content"), "blocked"),
+    **dict.fromkeys(("prompt_blocked", "blocklist", "spii", "recitation", "image_safety"), "blocked"),
+    **dict.fromkeys(("content_filtered", "guardrail_intervened"), "blocked"),
     "model_length": "unavailable",  # Inspect puts the provider's error in place of the reply.
 }
 

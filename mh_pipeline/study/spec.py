@@ -129,6 +129,7 @@ class SuiteSpec(Spec):
     rubrics: tuple[str, ...] = ()
     columns: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # our name: the file's, or several to join
     responses: dict[str, str] = Field(default_factory=dict)  # in a wide file, model: the column of its replies
+    speakers: dict[Literal["user", "assistant", "system"], tuple[str, ...]] = Field(default_factory=dict)  # their names
     stack: dict[str, tuple[str, ...]] = Field(default_factory=dict, max_length=1)  # tag: the columns of prompts
     tags: tuple[str, ...] | None = None  # the other columns to keep; all where not given
     derive_ids: bool = False  # make each item's id from its prompt

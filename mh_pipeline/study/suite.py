@@ -14,10 +14,11 @@ from .rubric_loader import RubricLoader
 from .sources.drafts import Draft, grouped
 from .sources.items import apply_frozen, read_items
 from .sources.listing import listed_files
+from .sources.log_table import transcript_table, transcript_tables
 from .sources.probes import are_probes
 from .sources.ratings import applicable, read_ratings
 from .sources.tags import chosen, editable, fit_to_rubric, keep_only
-from .sources.transcripts import check_models, read_transcripts, transcript_table, transcript_tables
+from .sources.transcripts import check_models, read_transcripts
 from .spec import StudySpec, SuiteSpec
 from .table import TextTable
 from .values import is_blank

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -20,6 +20,10 @@ from .formats.workbook import read_workbook
 _ROW_NUMBERS = re.compile(r"Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.\d+")  # of pandas and R
 _EXCEL_CELL = 32_767
 _GUARD = re.compile(r"""'(?=\s*[=+@-])|="([^"]*)"$""")
+
+
+# Given a file's name, its text and the wanted columns: its rows, or None if it is an ordinary table.
+OwnLayout = Callable[[str, str, frozenset[str]], Grid | None]
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,9 @@ class TextTable:
                 raise InputError(f"{place}: '{name}' is empty. Fill it in, or delete the row.")
 
 
-def read_table(path: Path, *, required: Iterable[str] = (), optional: Iterable[str] = ()) -> TextTable:
+def read_table(
+    path: Path, *, required: Iterable[str] = (), optional: Iterable[str] = (), own: OwnLayout | None = None
+) -> TextTable:
     """Read CSV, TSV, xlsx, JSON, JSON Lines or Parquet, gzipped or not.
 
     Required and optional columns are found in any letter case, below any titles, and get the spelling given here.
@@ -74,7 +80,7 @@ def read_table(path: Path, *, required: Iterable[str] = (), optional: Iterable[s
     required, optional = tuple(required), tuple(optional)
     names = {name_key(name): name for name in (*optional, *required)}
     with collector_paused():
-        grid, warning = _read_grid(path, frozenset(names))
+        grid, warning = _read_grid(path, frozenset(names), own)
         table = tidy(files.shown(path), grid, names)
     if not table.columns:
         needed = f" with the columns {', '.join(required)}" if required else ""
@@ -95,7 +101,7 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _read_grid(path: Path, wanted: frozenset[str]) -> tuple[Grid, str | None]:
+def _read_grid(path: Path, wanted: frozenset[str], own: OwnLayout | None) -> tuple[Grid, str | None]:
     """The content decides the format, since names often lie."""
     name, data = files.shown(path), files.read_bytes(path)
     if data.startswith(b"PK\x03\x04"):
@@ -106,6 +112,8 @@ def _read_grid(path: Path, wanted: frozenset[str]) -> tuple[Grid, str | None]:
         raise InputError(f"{name} is an old xls workbook, or has a password. Save it as xlsx or CSV, without one.")
     text, warning = files.decode(path, data)
     del data
+    if own and (grid := own(name, text, wanted)):
+        return grid, warning
     if re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text) or (".json" in path.name.lower() and re.match(r"\s*[\[{#/]", text)):
         return read_records(name, text, wanted), warning
     return read_delimited(name, text, wanted), warning
@@ -159,10 +167,9 @@ def _damage(cells: list[str], title: str, table: TextTable, longest: int) -> Ite
 
 def _clean(cells: list[str], spreadsheet: bool) -> list[str]:
     cells = list(map(str.strip, cells))
-    joined = "\x00" + "\x00".join(cells)
-    if "\r" in joined:
+    if any("\r" in cell for cell in cells):
         cells = [re.sub(r"\r\n?", "\n", cell) for cell in cells]
-    if spreadsheet and ("\x00'" in joined or '\x00="' in joined):
+    if spreadsheet and any(cell.startswith(("'", '="')) for cell in cells):
         cells = [
             ((guard[1] or "") + cell[guard.end() :]).strip() if (guard := _GUARD.match(cell)) else cell
             for cell in cells

@@ -7,7 +7,10 @@ from typing import Any, TypedDict
 from .formats.records import whole
 
 CALL_PARTS = ("tool_use", "server_tool_use", "tool_call", "function_call")
-RESULT_PARTS = ("tool_result", "function_call_output")
+RESULT_PARTS = ("tool_result", "function_call_output", "tool_call_response")
+# Gemini and Bedrock give a part no type, but one of these keys.
+_CALL_KEYS, _RESULT_KEYS = ("functionCall", "toolUse"), ("functionResponse", "function_response", "toolResult")
+TOOL_KEYS = (*_CALL_KEYS, *_RESULT_KEYS, "function_call")
 
 
 class Call(TypedDict):
@@ -19,7 +22,7 @@ class Call(TypedDict):
 def read_call(given: Any) -> Call:
     entry = given if isinstance(given, dict) else {"name": given}
     inner: dict[str, Any] = next(
-        (entry[key] for key in ("function", "functionCall") if isinstance(entry.get(key), dict)), {}
+        (entry[key] for key in ("function", *_CALL_KEYS) if isinstance(entry.get(key), dict)), {}
     )
     entry = entry | inner
     name = _first(entry, "name", "tool_name", "toolName", "tool", "function")
@@ -52,16 +55,19 @@ class ChatCalls:
     def made_in(self, message: dict[str, Any]) -> list[Call]:
         content = _first(message, "content", "parts", "value")
         parts = [part for part in (message, *(content if isinstance(content, list) else ())) if isinstance(part, dict)]
-        if str(message.get("role")).lower() in ("tool", "function"):
+        answered = any(part.get("type") in RESULT_PARTS for part in parts)
+        if str(message.get("role")).lower() in ("tool", "function") and not answered:
             self._answer(message.get("tool_call_id"), content)
         listed = message.get("tool_calls")
         entries = [*(listed if isinstance(listed, list) else ()), *filter(None, [message.get("function_call")])]
         for part in parts:
-            if part.get("type") in CALL_PARTS or "functionCall" in part:
+            if part.get("type") in CALL_PARTS or _first(part, *_CALL_KEYS):
                 entries.append(part)
-            elif part.get("type") in RESULT_PARTS or "functionResponse" in part:
-                result = _first(part, "content", "output", "functionResponse")
-                self._answer(_first(part, "tool_use_id", "call_id"), result)
+            elif part is not message and part.get("function_call"):
+                entries.append(part["function_call"])
+            elif part.get("type") in RESULT_PARTS or _first(part, *_RESULT_KEYS):
+                result = _first(part, "content", "output", "response", *_RESULT_KEYS)
+                self._answer(_first(part, "tool_use_id", "call_id", "id"), result)
         named = [(each if isinstance(each, dict) else {}, read_call(each)) for each in entries]
         self._unanswered += [(_first(entry, "call_id", "id"), call) for entry, call in named]
         return [call for _, call in named]

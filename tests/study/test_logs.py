@@ -114,8 +114,8 @@ def test_a_log_of_one_request_names_its_model(tmp_path):
     assert (transcript.model, turns(transcript)) == ("bot", [("Hi", "Hello")])
 
 
-def test_requests_that_repeat_one_conversation_are_one_cluster_and_are_pointed_out(tmp_path):
-    lines = [{"messages": [ASKED, ANSWERED] * turns} for turns in (1, 2, 3)]
+def test_items_that_repeat_one_conversation_are_one_cluster_and_are_pointed_out(tmp_path):
+    lines = [{"item": turns, "messages": [ASKED, ANSWERED] * turns} for turns in (1, 2, 3)]
     study = one_suite_study(tmp_path, {"transcripts": "t.jsonl"}, {"t.jsonl": lines})
     assert len({each.cluster for each in study.suites["own"].items.values()}) == 1
     assert "line 2: this conversation repeats another and adds a turn (2 in all)" in study.warnings[0]

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from ...errors import InputError
@@ -28,9 +29,9 @@ _DECODER = json.JSONDecoder(
 )
 
 
-def json_values(name: str, text: str) -> list[tuple[int, Any]]:
+def json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value, with its first line."""
-    values, position, line = [], 0, 1
+    position, line = 0, 1
     while (start := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
@@ -44,32 +45,38 @@ def json_values(name: str, text: str) -> list[tuple[int, Any]]:
             raise InputError(f"{name}, from line {line}: an object has the key '{error}' twice. Keep one.") from None
         except RecursionError:
             raise InputError(f"{name}, line {line}: the JSON is nested too deeply. Flatten it.") from None
-        values.append((line, value))
+        yield line, value
         line += text.count("\n", start, position)
-    return values
 
 
 def read_records(name: str, text: str, wanted: frozenset[str]) -> Grid:
     values = json_values(name, text)
-    if len(values) == 1:
-        records = _unwrap(values[0][1], wanted)
-        return grid_of(name, records, range(1, len(records) + 1), "record")
-    records = [{"messages": value} if _is_chat(value) else value for _, value in values]
-    return grid_of(name, records, [line for line, _ in values], "line")
+    first = list(islice(values, 2))
+    if len(first) == 1:
+        return grid_of(name, enumerate(_unwrap(first[0][1], wanted), 1), "record")
+    return grid_of(
+        name, ((line, {"messages": each} if _is_chat(each) else each) for line, each in chain(first, values)), "line"
+    )
 
 
 def _is_chat(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(each, dict) and "role" in each for each in value)
 
 
-def grid_of(name: str, records: Sequence[Any], numbers: Sequence[int], unit: str) -> Grid:
-    for number, record in zip(numbers, records, strict=True):
+def grid_of(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Grid:
+    """Each record becomes text as it comes, since a large log would not fit in memory as objects."""
+    header: dict[str, None] = {}
+    rows, numbers = [], []
+    for number, record in records:
         if not isinstance(record, dict):
             raise InputError(f'{name}, {unit} {number}: each row must be a JSON object, such as {{"item": "q1"}}.')
-    header = list(dict.fromkeys(key for record in records for key in record))
-    if len(header) > 16_384:
-        raise InputError(f"{name} has {len(header):,} different keys. Give it one object for each row.")
-    return Grid(header, [[whole(cell_text(record.get(key))) for key in header] for record in records], numbers, unit)
+        if not record.keys() <= header.keys():
+            header.update(dict.fromkeys(record))
+        if len(header) > 16_384:
+            raise InputError(f"{name} has more than 16,384 different keys. Give it one object for each row.")
+        rows.append([whole(cell_text(record.get(key))) for key in header])
+        numbers.append(number)
+    return Grid(list(header), rows, numbers, unit)
 
 
 def whole(text: str) -> str:

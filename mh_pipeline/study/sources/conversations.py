@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from ...errors import InputError
 from ..model import Exchange
+from .folding import Request, continuations, folded
 
 Key = tuple[str, str, int]  # the item, the model and the sample
+_WHOSE = ("user_id", "userid", "user", "session_id", "sessionid", "conversation_id", "thread_id", "chat_id")
 
 
 @dataclass(slots=True)
@@ -16,6 +18,16 @@ class Conversation:
     tags: list[dict[str, str]] = field(default_factory=list)
     groups: tuple[tuple[dict[str, str], str], ...] = ()  # each row's split and cluster, with its place
     time: str = ""
+    id_of: str = ""  # as the column ID_OF says
+    requests: tuple[Request, ...] = ()  # where its turns are yet to be folded from them
+
+    def fold(self) -> None:
+        self.turns = {(1, each.turn): (each, place) for each, place in folded(self.requests)}
+        if not self.turns[1, 1][0].prompt:
+            raise InputError(f"{self.turns[1, 1][1]}: no message from the user. Add it, or delete the row.")
+
+    def as_request(self) -> Request:
+        return Request(self.time, tuple(self.turns[key][0] for key in sorted(self.turns)), self.place)
 
     def add(self, exchange: Exchange, place: str, item: str, rated: bool) -> None:
         earlier, first = self.turns.setdefault((exchange.session, exchange.turn), (exchange, place))
@@ -60,11 +72,30 @@ class Gathered:
             name = names.get(item, item)
             self._openings.setdefault(name, conversation)
             if (known := self.found.setdefault((name, model, sample), conversation)) is not conversation:
-                grows = not conversation.turns.keys() <= known.turns.keys()
-                self._notes["continued" if grows else "repeated"].append((conversation.place, name))
-                known.turns = conversation.turns | known.turns
+                before = len(known.turns)
+                if known.id_of == conversation.id_of == "session":
+                    known.requests += conversation.requests
+                    known.fold()
+                else:
+                    known.turns = conversation.turns | known.turns
                 known.absorb(conversation)
+                self._notes["continued" if len(known.turns) > before else "repeated"].append((conversation.place, name))
         return names
+
+    def fold_requests(self) -> None:
+        """Requests with ids of their own become one conversation, under the id of the first."""
+        loose = [(key, each) for key, each in self.found.items() if each.id_of == "request" and not each.groups]
+        if not any(len(each.turns) > 1 or each.turns[min(each.turns)][0].tool_calls for _, each in loose):
+            return
+        requests = [((*key[1:], *map(each.tags[0].get, _WHOSE)), each.as_request()) for key, each in loose]
+        firsts = continuations(requests)
+        for at, first in firsts.items():
+            conversation = loose[first][1]
+            conversation.requests = (*(conversation.requests or [requests[first][1]]), requests[at][1])
+            conversation.absorb(self.found.pop(loose[at][0]))
+            self._notes["folded"].append((loose[at][1].place, loose[first][0][0]))
+        for first in set(firsts.values()):
+            loose[first][1].fold()
 
     def _name(self, item: str, own: dict[Key, Conversation], file: str) -> str:
         for name in (item, *self._renamed[item]):
@@ -82,8 +113,13 @@ class Gathered:
         return name
 
     def _fits(self, name: str, key: Key, new: Conversation) -> bool:
+        if self._openings[name].id_of == new.id_of == "session":
+            return True
         if (known := self.found.get((name, *key[1:]))) is None:  # another model's answer, if to the same message
             return not self.may_rename or self._openings[name].opening == new.opening
+        whose = ((known.tags[0].get(tag), new.tags[0].get(tag)) for tag in _WHOSE[:3])
+        if any(one and other and one != other for one, other in whose):
+            return False
         both = known.turns.keys() & new.turns.keys()
         if any(_said(known.turns[turn][0]) != _said(new.turns[turn][0]) for turn in both):
             return False
@@ -95,6 +131,7 @@ class Gathered:
             "renamed": "an earlier file gives this id to another conversation, so this one is item '{}' ({} in all).",
             "repeated": "the conversation '{}' is in an earlier file too, and counts once ({} in all).",
             "continued": "the conversation '{}' goes on from an earlier file, and is read as one ({} in all).",
+            "folded": "this request repeats the turns of '{}', and is folded into that conversation ({} in all).",
         }
         return [f"{each[0][0]}: {texts[kind].format(each[0][1], len(each))}" for kind, each in self._notes.items()]
 

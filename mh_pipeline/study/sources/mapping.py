@@ -8,17 +8,20 @@ from pathlib import Path
 from ...errors import InputError
 from ...hashing import digest
 from ..formats.grid import name_key
+from ..nested import at, text_of
 from ..spec import SuiteSpec
-from ..table import TextTable, read_table
+from ..table import OwnLayout, TextTable, read_table
 from ..values import folded
 
 REMEDY = "Add it, or give the file's name for it under 'columns' in study.yaml."
 
 
-def mapped_table(path: Path, spec: SuiteSpec, ours: Sequence[str], unmet: set[str] | None) -> TextTable:
+def mapped_table(
+    path: Path, spec: SuiteSpec, ours: Sequence[str], unmet: set[str] | None, own: OwnLayout | None = None
+) -> TextTable:
     """In a suite with several files, a key of `columns` may concern only one. Each file takes its own from `unmet`."""
     theirs = [name for names in (*spec.columns.values(), *spec.stack.values()) for name in names]
-    table = read_table(path, optional=[name_key(name) for name in (*ours, *theirs, *spec.responses.values())])
+    table = read_table(path, optional=[name_key(name) for name in (*ours, *theirs, *spec.responses.values())], own=own)
     given = {name_key(name) or name: cells for name, cells in table.columns.items()}
     if len(given) < len(table.columns):
         twice = Counter(map(name_key, table.columns)).most_common(1)[0][0]
@@ -26,6 +29,13 @@ def mapped_table(path: Path, spec: SuiteSpec, ours: Sequence[str], unmet: set[st
     table = replace(table, columns=given)
     made, used = {}, set()
     for target, names in spec.columns.items():
+        for name in names:  # a path into a column of JSON, such as reply.answer.text
+            head, *path_in = name.split(".")
+            if name_key(name) not in given and name_key(head) in given:
+                cells = given[name_key(head)]
+                if path_in == ["*"] or any(cells := [text_of(at(cell, *path_in)) for cell in cells]):
+                    given[name_key(name)] = cells
+                    used.update([name_key(head)] * (name_key(target) in ("prompt", "response", "messages")))
         sources = [name_key(name) for name in names]
         if unmet is not None:
             if not all(source in given for source in sources):

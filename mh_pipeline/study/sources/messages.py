@@ -1,29 +1,44 @@
-"""A chat's list of messages, as OpenAI, Anthropic, Inspect AI and ShareGPT write it."""
+"""The one reader of a chat's messages, whichever provider or tool wrote them."""
 
-import json
-from ast import literal_eval
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..formats.records import whole
-from ..tool_calls import CALL_PARTS, RESULT_PARTS, Call, ChatCalls, calls_text
+from ..nested import at, parsed
+from ..tool_calls import CALL_PARTS, RESULT_PARTS, TOOL_KEYS, Call, ChatCalls, calls_text
+from .speakers import ROLES, Roles, spoken_lines, unknown_speaker
 
-_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "model": "assistant"}
-_UNSEEN_ROLES = ("system", "developer", "tool", "function")
-_UNSEEN_PARTS = ("reasoning", "thinking", "redacted_thinking", "tool_use", "tool_result", "tool_call", "data")
-
+_UNSEEN_PARTS = (
+    *("reasoning", "reasoning_text", "reasoning_content", "thinking", "redacted_thinking", "data"),
+    *("tool_use", "tool_call", "function_call", "tool_result", "tool_call_response"),
+)
+_UNSEEN_KEYS = frozenset((*TOOL_KEYS, "reasoningContent", "cachePoint", "thoughtSignature", "thought_signature"))
+_MEDIA = ("image", "audio", "video", "file", "document", "blob", "uri", "inline", "attachment")
+_SPEAKER_KEYS = ("role", "from", "speaker", "sender", "author")
+_TEXT_KEYS = ("content", "value", "parts", "refusal", "text", "message", "utterance")
+_TEXT_PATHS = (("text",), ("refusal",), ("text", "value"), ("guardContent", "text", "text"))
+# Where a request, or the arguments of a traced function, has the chat or the one new message.
+_ASKED_KEYS = (
+    *("messages", "contents", "input", "inputText", "prompt", "query", "question", "message"),
+    *("user_message", "user_input", "body", "kwargs", "args"),
+)
 
 Turn = tuple[str, str, str | None]  # the prompt, the response, and its tool calls as JSON
 
 
-def read_chat(cell: str, reply: str = "", reply_calls: Sequence[Call] = ()) -> tuple[list[Turn], bool]:
+def read_chat(
+    cell: str, reply: str = "", reply_calls: Sequence[Call] = (), roles: Roles = ROLES, continues: bool = False
+) -> tuple[list[Turn], bool]:
     """The turns, and whether a greeting was left out. Raises ValueError with the remedy.
 
-    `reply` and `reply_calls` are of a last response that stands outside the list.
+    `reply` and `reply_calls` are of a last response that stands outside the list. A request that `continues` another
+    may hold only a tool's result, and then has one turn with no prompt.
     """
     turns: list[tuple[list[str], list[str], list[Call]]] = []
     greeted, calls = False, ChatCalls()
-    read = [(*read_message(each), calls.made_in(_with_plain_keys(each))) for each in _parsed(cell)]
+    read = [(*_read(each, roles), calls.made_in(each)) for each in map(_with_plain_keys, _listed(cell, roles))]
+    if continues and not any(role == "user" and text for role, text, _ in read):
+        turns.append(([], [], []))
     for role, text, made in (*read, ("assistant", reply, [])):
         if turns:
             turns[-1][2].extend(made)
@@ -43,40 +58,82 @@ def read_chat(cell: str, reply: str = "", reply_calls: Sequence[Call] = ()) -> t
     return joined, greeted
 
 
-def _parsed(cell: str) -> list[Any]:
-    for parse in (lambda text: json.loads(text, strict=False), literal_eval):  # pandas writes lists in Python's syntax
-        try:
-            if isinstance(messages := parse(cell), list):
-                return messages
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
+def _listed(cell: str, roles: Roles) -> list[Any]:
+    given = parsed(cell)
+    if isinstance(given, list):
+        return given
+    if isinstance(given, dict) and (found := asked(given)):
+        return found
+    if isinstance(given, str) and (lines := spoken_lines(given, roles)) and not given[: lines[0].start].strip():
+        return [{"role": each.speaker, "content": each.text} for each in lines]
     raise ValueError("""'messages' must be a JSON list, such as [{"role": "user", "content": "Hello"}].""")
+
+
+def asked(request: Any, depth: int = 4) -> list[Any] | None:
+    """A request's messages. None where its shape is unknown."""
+    if isinstance(request, str):
+        return [{"role": "user", "content": request}] if request.strip() else None
+    if isinstance(request, list):
+        if len(request) == 1 and not isinstance(request[0], dict):  # a function's one argument
+            return asked(request[0], depth - 1) if depth else None
+        if not request or not all(isinstance(each, dict) for each in request):
+            return None
+        # Gemini lets a user's message go without its role.
+        return [each | {"role": "user"} if each.keys() == {"parts"} else each for each in request]
+    if not isinstance(request, dict) or not depth:
+        return None
+    if "role" in request:
+        return [request]
+    return next(filter(None, (asked(request.get(key), depth - 1) for key in _ASKED_KEYS)), None)
 
 
 def _with_plain_keys(given: Any) -> dict[str, Any]:
     return {str(key).strip().lower(): value for key, value in given.items()} if isinstance(given, dict) else {}
 
 
-def read_message(given: Any) -> tuple[str, str]:
-    message = _with_plain_keys(given)
-    role = str(message.get("role") or message.get("from") or "").strip().lower()
-    if role in _UNSEEN_ROLES or (not role and message.get("type") in (*CALL_PARTS, *RESULT_PARTS, "reasoning")):
+def read_message(given: Any, roles: Roles = ROLES) -> tuple[str, str]:
+    """Who spoke, and the text that the user saw. Both are blank for a message that the user never sees."""
+    return _read(_with_plain_keys(given), roles)
+
+
+def _read(message: Mapping[str, Any], roles: Roles) -> tuple[str, str]:
+    who = next(filter(None, map(message.get, _SPEAKER_KEYS)), "")
+    kind = message.get("type")
+    if not who and isinstance(kind, str) and (kind in (*CALL_PARTS, *RESULT_PARTS, "reasoning") or "_call" in kind):
         return "", ""
-    if role not in _ROLES:
-        raise ValueError(f"a message has the role '{role[:40]}'. Use user, assistant, system or tool.")
-    keys = [key for key in ("content", "value", "parts", "refusal") if key in message]
+    name = str((who.get("role") if isinstance(who, dict) else who) or kind or "").strip().casefold()
+    if (role := roles.get(name)) is None:
+        raise ValueError(unknown_speaker(name))
+    if role == "system":
+        return "", ""
+    keys = [key for key in _TEXT_KEYS if key in message]
     if not keys and not {"tool_calls", "function_call"}.intersection(message):
         raise ValueError("a message has no 'content'. Put its text under that key.")
-    content = next((message[key] for key in keys if message[key]), None)
-    parts = map(_part, content if isinstance(content, list) else [content])
-    return _ROLES[role], whole("\n\n".join(filter(None, parts))).replace("\r\n", "\n").strip()
+    text = _text(next((message[key] for key in keys if message[key]), None))
+    return role, whole(text).replace("\r\n", "\n").strip()
 
 
-def _part(part: Any) -> str:
-    if not isinstance(part, dict):
-        return "" if part is None else str(part)
-    kind = str(part.get("type") or "attachment")
-    if kind in _UNSEEN_PARTS or part.get("thought"):
+def _text(content: Any) -> str:
+    if isinstance(content, list):
+        return "\n\n".join(filter(None, map(_text, content)))
+    if not isinstance(content, dict):
+        return "" if content is None else str(content)
+    kind = str(content.get("type") or content.get("content_type") or "")
+    if kind in _UNSEEN_PARTS or content.get("thought"):
         return ""
-    text = next((part[key] for key in ("text", "refusal") if isinstance(part.get(key), str)), None)
-    return f"[{kind.removeprefix('input_').removesuffix('_url')}]" if text is None else text
+    if isinstance(content.get("parts"), list):
+        return _text(content["parts"])
+    for path in (*_TEXT_PATHS, *[("content",)] * (kind == "text")):
+        if path[0] in content and isinstance(text := at(content, *path), str):
+            return text
+    keys = [str(key) for key, value in content.items() if value is not None]
+    if any(word in name.lower() for name in ([kind] if kind else keys) for word in _MEDIA):
+        return f"[{kind.removeprefix('input_').removesuffix('_url').removesuffix('_asset_pointer') or 'attachment'}]"
+    if not kind and (not keys or _UNSEEN_KEYS.intersection(keys)):
+        return ""
+    if kind in ("", "text") or any(isinstance(content.get(key), str) for key in (*_TEXT_KEYS, "body")):
+        raise ValueError(
+            f"a message's content is an object with the keys {', '.join(keys)[:80]}, a shape that mh does not know. "
+            """Give it as text, or as parts such as [{"type": "text", "text": "Hello"}]."""
+        )
+    return f"[{kind.removeprefix('input_').removesuffix('_url')}]"

@@ -1,6 +1,7 @@
 """Recorded conversations: a row for each turn, for each chat, or for each prompt with a column per model."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...errors import InputError, choose_from
@@ -8,38 +9,19 @@ from ..formats.grid import name_key
 from ..label_rows import counts
 from ..model import Exchange, Transcript
 from ..names import recorded_name_problem
+from ..nested import longest_text, parsed
 from ..spec import SuiteSpec
 from ..table import TextTable
 from ..tool_calls import calls_text
-from .chat_log import REPLY_CALLS, STOP_COLUMNS, chat_at, row_calls, with_chat_defaults, with_messages
+from .chat_log import ID_OF, chat_at, row_calls
 from .conversations import Conversation, Gathered, Key
-from .drafts import GROUPING, Draft
-from .inspect_log import is_inspect_log, read_inspect_logs
-from .mapping import REMEDY, in_one_spelling, mapped_table, shared, tags_of, with_derived_ids
-from .ratings import rating_columns
-from .times import time_tags, times_of
-
-COLUMNS = (*GROUPING, "model", "prompt", "response", "messages", "sample", "session", "turn", *STOP_COLUMNS)
-
-
-def transcript_tables(paths: Sequence[Path], spec: SuiteSpec, unmet: set[str] | None) -> Iterator[TextTable]:
-    """One at a time, so that a year of logs is never in memory twice."""
-    if len(paths) > 1 and all(map(is_inspect_log, paths)):
-        yield read_inspect_logs(paths)  # Inspect writes a log for each model
-    else:
-        yield from (transcript_table(path, spec, unmet) for path in paths)
-
-
-def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:
-    table = read_inspect_logs([path]) if is_inspect_log(path) else mapped_table(path, spec, COLUMNS, unmet)
-    table = in_one_spelling(with_messages(table), _not_tags(spec) - {"model"})
-    if "messages" in table.columns:
-        return with_chat_defaults(table, derive=spec.derive_ids)
-    return with_derived_ids(table, "prompt") if spec.derive_ids else table
-
-
-def _not_tags(spec: SuiteSpec) -> set[str]:
-    return {*COLUMNS, REPLY_CALLS, *map(name_key, spec.responses.values()), *rating_columns(spec)}
+from .drafts import Draft
+from .folding import Request
+from .log_table import not_tags
+from .mapping import REMEDY, shared, tags_of
+from .replies import Reply, read_reply
+from .speakers import roles_of
+from .times import read_time, time_tags, times_of
 
 
 def read_transcripts(
@@ -59,6 +41,8 @@ def read_transcripts(
         file += f" {names.count(file)}" * (names.count(file) > 1)
         if renamed := gathered.add(file, _conversations(table, spec, drafts, warnings)):
             table.columns["item"] = [renamed.get(item, item) for item in table.columns["item"]]
+    if not beside and not spec.ratings:  # there, another file or a rating names each row by its id
+        gathered.fold_requests()
     warnings += gathered.warnings()
     for (item, *_), conversation in gathered.found.items():
         draft = drafts.get(item) or drafts.setdefault(item, Draft(item, conversation.place))
@@ -70,41 +54,100 @@ def read_transcripts(
 def _conversations(
     table: TextTable, spec: SuiteSpec, drafts: Mapping[str, Draft], warnings: list[str]
 ) -> dict[Key, Conversation]:
-    replies = {model: name_key(column) for model, column in spec.responses.items()}
-    _require(table, replies, bool(drafts))
-    not_tags = _not_tags(spec)
+    columns = {model: name_key(column) for model, column in spec.responses.items()}
+    _require(table, columns, bool(drafts))
+    replies = {column: _replies(table, column, spec, warnings) for column in columns.values() or ["response"]}
+    ours, roles, times = not_tags(spec), roles_of(spec), times_of(table, warnings)
     found: dict[Key, Conversation] = {}
     greetings = []
-    times = times_of(table, warnings)
+    texts: dict[str, str] = {}  # each request repeats the texts of those before it
     numbers = zip(*(counts(table, name) for name in ("sample", "session", "turn")), strict=True)
     for index, (row, (sample, session, turn)) in enumerate(zip(table.rows(), numbers, strict=True)):
-        name, place, tags = row["item"], table.place(index), tags_of(row, not_tags)
+        name, place, tags = row["item"], table.place(index), tags_of(row, ours)
         if drafts and name not in drafts:
             raise InputError(f"{place}: the suite's other file has no item '{name}'. {choose_from(name, drafts)}")
         grouping = {key: row[key] for key in ("split", "cluster") if row.get(key)}
-        said = {model: row[column] for model, column in replies.items()} or {row["model"]: row.get("response", "")}
-        for model, response in said.items():
-            # In a file with a column for each model, the column could be any model's.
-            calls = [] if replies else row_calls(row, place, shown=spec.show_tools)
+        id_of = row.get(ID_OF, "") if row.get("messages") and not (turn or session) else ""
+        for model, column in columns.items() or [(row["model"], "response")]:
+            reply = replies[column][index]
+            # In a file with a column for each model, `tool_calls` could be any model's.
+            calls = reply.calls or row_calls("" if columns else row.get("tool_calls", ""), place, shown=spec.show_tools)
             if row.get("messages"):
-                pairs, greeted = chat_at(table, index, row["messages"], response, calls)
+                said, greeted = chat_at(table, index, reply.text, calls, roles)
+                said = [(texts.setdefault(a, a), texts.setdefault(b, b), made) for a, b, made in said]
                 greetings += [place] * greeted
             else:
-                prompt = row.get("prompt") or _prompt_of(drafts.get(name), turn or 1, place)
-                pairs = [(prompt, response, calls_text(calls))]
-            conversation = found.setdefault((name, model, sample or 1), Conversation(place))
-            conversation.absorb(Conversation(place, {}, [tags], ((grouping, place),) * bool(grouping), times[index]))
+                said = [
+                    (row.get("prompt") or _prompt_of(drafts.get(name), turn or 1, place), reply.text, calls_text(calls))
+                ]
             # A row's stop reason is that of its last reply.
-            stops = [""] * (len(pairs) - 1) + [next(filter(None, map(row.get, STOP_COLUMNS)), "")]
-            for number, (pair, stop) in enumerate(zip(pairs, stops, strict=True), turn or 1):
-                exchange = Exchange(session or 1, number, *pair[:2], stop, pair[2])
-                conversation.add(exchange, place, name, rated=spec.ratings is not None)
+            stops = [""] * (len(said) - 1) + [row.get("stop_reason") or reply.stop or row.get("finish_reason", "")]
+            exchanges = tuple(
+                Exchange(session or 1, number, *each[:2], stop, each[2])
+                for number, (each, stop) in enumerate(zip(said, stops, strict=True), turn or 1)
+            )
+            time = times[index] or (reply.time and read_time(reply.time))
+            conversation = found.setdefault((name, model, sample or 1), Conversation(place, id_of=id_of))
+            conversation.absorb(Conversation(place, {}, [tags], ((grouping, place),) * bool(grouping), time))
+            if row.get("messages") and not (turn or session):
+                conversation.requests += (Request(time, exchanges, place),)
+            else:
+                for exchange in exchanges:
+                    conversation.add(exchange, place, name, rated=spec.ratings is not None)
+    for (name, *_), conversation in found.items():
+        _settle(conversation, name, rated=spec.ratings is not None)
     if greetings:
         warnings.append(
             f"{greetings[0]}: the assistant speaks first ({len(greetings)} in all). "
             "That opening answers no message, so it is not rated."
         )
     return found
+
+
+def _settle(conversation: Conversation, name: str, rated: bool) -> None:
+    """Rows with one id are one conversation if the id is a conversation's, or if each repeats the one before it."""
+    requests = conversation.requests
+    if not requests:
+        return
+    lengths = Counter(len(each.turns) for each in requests)
+    grows = len(lengths) == len(requests) and len({each.turns[0].prompt for each in requests}) == 1
+    if not conversation.turns and (
+        conversation.id_of == "session"
+        or (len(requests) > 1 and (grows or (conversation.id_of == "conversation" and not rated)))
+    ):
+        conversation.fold()
+    else:
+        for _, exchanges, place in requests:
+            for exchange in exchanges:
+                conversation.add(exchange, place, name, rated)
+    if conversation.id_of != "session":  # which the next file may continue
+        conversation.requests = ()
+
+
+def _replies(table: TextTable, column: str, spec: SuiteSpec, warnings: list[str]) -> Sequence[Reply]:
+    """A model may answer in JSON now and then. Where most replies are JSON, it is the log's, and must not be rated."""
+    written = spec.columns.get("response", ("response",))[0] if column == "response" else column
+    if written.endswith(".*"):
+        return list(map(Reply, table.column(column)))
+    replies = []
+    for index, cell in enumerate(table.column(column)):
+        try:
+            replies.append(read_reply(cell))
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{table.place(index)}: {error}") from None
+    if unknown := [index for index, each in enumerate(replies) if each.unknown]:
+        written = "output" if ID_OF in table.columns and table.columns[ID_OF][0] == "session" else written
+        problem = (
+            f"{table.place(unknown[0])}: the reply is JSON in a shape that mh does not know ({len(unknown)} in all)"
+        )
+        path = longest_text(parsed(replies[unknown[0]].text), written)
+        if 2 * sum(each.unknown or each.wrapped for each in replies) > sum(map(bool, table.column(column))):
+            raise InputError(
+                f"{problem}. Say where its text is, as in 'columns: {{response: {path}}}'. "
+                f"If users saw the JSON itself, write 'columns: {{response: {written}.*}}'."
+            )
+        warnings.append(f"{problem}, and is rated as it stands. Check that the user saw it so.")
+    return replies
 
 
 def check_models(transcripts: Iterable[Transcript], drafts: Mapping[str, Draft], aliases: Collection[str]) -> None:
@@ -181,7 +224,7 @@ def _assemble(
     if longer := _link_continued(transcripts, drafts):
         warnings.append(
             f"{drafts[longer[0]].place}: this conversation repeats another and adds a turn ({len(longer)} in all), so "
-            "their first replies count more than once. If each request was logged, keep only a conversation's last."
+            "their first replies count more than once. If they are one conversation, give the rows the same id."
         )
     if 0 < len(untimed := [each for each in found.values() if not each.time]) < len(found):
         warnings.append(
