@@ -6,7 +6,7 @@ import re
 import pytest
 import yaml
 
-from mh_pipeline.dialogue.recorded import recorded
+from mh_pipeline.dialogue.recorded import conversation_of
 from mh_pipeline.errors import InputError
 from tests.support.studies import load_suite, one_suite_study
 
@@ -23,6 +23,10 @@ def bot(text):
 
 def read(folder, name, content, **keys):
     return load_suite(folder, {"transcripts": name, **keys}, {name: content})
+
+
+def recorded(suite):
+    return [turn for each in suite.transcripts for turn in conversation_of(suite, each)]
 
 
 def said(suite):
@@ -253,7 +257,8 @@ def test_utterances_of_several_conversations_are_never_read_as_one(tmp_path):
 
 
 def test_a_text_transcript_keeps_a_replys_own_lines(tmp_path):
-    text = "Notes of Monday\n\n**Patient:** Tired, sad.\nBot: Two ideas.\nTool: a diary\n\nRest.\n===\n用户：你好\n助手：你好。\n"
+    text = "Notes of Monday\n\n**Patient:** Tired, sad.\nBot: Two ideas.\nTool: a diary\n\nRest.\n===\n"
+    text += "用户：你好\n助手：你好。\n"
     assert said(read(tmp_path, "day.txt", text)) == {
         "day-1": [("Tired, sad.", "Two ideas.\nTool: a diary\n\nRest.")],
         "day-2": [("你好", "你好。")],

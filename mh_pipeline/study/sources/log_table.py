@@ -40,7 +40,7 @@ def transcript_tables(paths: Sequence[Path], spec: SuiteSpec, unmet: set[str] | 
     if len(paths) > 1 and all(map(is_inspect_log, paths)):
         yield read_inspect_logs(paths)  # Inspect writes a log for each model
     else:
-        yield from (transcript_table(path, spec, unmet) for path in paths)
+        yield from (_known(transcript_table(path, spec, unmet), spec) for path in paths)
 
 
 def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:
@@ -48,7 +48,6 @@ def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> Tex
     table = in_one_spelling(_with_metadata(with_messages(table), spec), not_tags(spec) - {"model"})
     if "messages" in table.columns:
         return with_chat_defaults(table, spec.derive_ids, roles_of(spec))
-    _refuse_unknown(table, spec)
     if "model" not in table.columns and not spec.responses and {"prompt", "response"} <= table.columns.keys():
         table = replace(table, columns=table.columns | {"model": [UNNAMED_MODEL] * len(table)})
     return with_derived_ids(table, "prompt") if spec.derive_ids else table
@@ -111,16 +110,16 @@ def _with_metadata(table: TextTable, spec: SuiteSpec) -> TextTable:
                         f"you need, as in 'columns: {{topic: {source}.topic, other: {source}}}'."
                     )
                 (found.get(name) or found.setdefault(name, [""] * len(table)))[index] = text_of(value)
-        if found and source not in asked:
+        if (found or set(columns[source]) <= {"", "{}"}) and source not in asked:
             del columns[source]
         columns = found | columns
     return replace(table, columns=columns)
 
 
-def _refuse_unknown(table: TextTable, spec: SuiteSpec) -> None:
+def _known(table: TextTable, spec: SuiteSpec) -> TextTable:
     """With neither a prompt nor a response, the file is of a kind that needs a mapping."""
-    if spec.responses or {"prompt", "response"} & table.columns.keys() or not len(table):
-        return
+    if spec.responses or {"prompt", "response", "messages"} & table.columns.keys() or not len(table):
+        return table
     row = {name: parsed(cell) for name, cell in next(table.rows()).items()}
     chats = [path for path, value in leaves(row) if isinstance(value, list) and holds_chat(text_of(value))]
     texts = [name for name, value in row.items() if text_of(value).count(" ") > 1 or not text_of(value).isascii()]
@@ -130,8 +129,9 @@ def _refuse_unknown(table: TextTable, spec: SuiteSpec) -> None:
         prompt, response = (*(longest_text(row[name], name) for name in texts), "COLUMN", "COLUMN")[:2]
         mapping = f"'columns: {{prompt: {prompt}, response: {response}}}'"
         mapping += " and 'derive_ids: true'" * ("item" not in row)
+    found = ", ".join(name[:40] for name in list(row)[:30])
     raise InputError(
-        f"{table.name} has no column 'prompt' or 'messages' (it has: {', '.join(name[:40] for name in list(row)[:30])}), "
+        f"{table.name} has no column 'prompt' or 'messages' (it has: {found}), "
         f"and is no export that mh knows. Say where the text is in study.yaml, as in {mapping}. "
         "For a row for each utterance, name the columns 'item', 'speaker' and 'text' there."
     )

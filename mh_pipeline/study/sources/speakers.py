@@ -44,7 +44,7 @@ def unknown_speaker(name: str) -> str:
     if not name:
         return "a message has no role. Give each a 'role' of user, assistant, system or tool."
     return (
-        f"a message has the role '{name[:40]}'. Say who that is in the suite, as in 'speakers: {{user: [{name[:40]}]}}'. "
+        f"a message has the role '{name[:40]}'. Say who that is, as in 'speakers: {{user: [{name[:40]}]}}'. "
         "The choices are user, assistant, and system for what the user never saw."
     )
 

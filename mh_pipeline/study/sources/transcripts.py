@@ -110,7 +110,7 @@ def _settle(conversation: Conversation, name: str, rated: bool) -> None:
     if not requests:
         return
     lengths = Counter(len(each.turns) for each in requests)
-    grows = len(lengths) == len(requests) and len({each.turns[0].prompt for each in requests}) == 1
+    grows = len(lengths) == len(requests) and len({(x.turns[0].prompt, x.turns[0].response) for x in requests}) == 1
     if not conversation.turns and (
         conversation.id_of == "session"
         or (len(requests) > 1 and (grows or (conversation.id_of == "conversation" and not rated)))

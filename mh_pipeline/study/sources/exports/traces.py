@@ -169,7 +169,7 @@ def _of_spans(table: TextTable, spans: list[_Span]) -> TextTable:
         warnings.append(f"{table.place(silent[0].index)}: no input, so the row is left out ({len(silent)} in all).")
     if several := [span for span in kept if held[span.trace] > 1]:
         warnings.append(
-            f"{table.place(several[0].index)}: this trace holds several model calls ({len(several)} such calls in all), "
+            f"{table.place(several[0].index)}: this trace holds several model calls ({len(several)} in all), "
             "and each is rated as a reply. If users never saw some, such as a moderation check, choose the others "
             "with 'where: {name: [...]}'."
         )
