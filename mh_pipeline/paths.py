@@ -40,6 +40,10 @@ class Folder:
         return self.root / "calls.sqlite"
 
     @property
+    def erased(self) -> Path:
+        return self.root / "erased.jsonl"
+
+    @property
     def build(self) -> Path:
         return self.root / "build"
 

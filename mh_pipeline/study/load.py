@@ -10,6 +10,7 @@ from .failure_checks import failure_categories
 from .families import family_warnings
 from .files import nearest_file
 from .model import Study
+from .privacy.markers import Marker, read_markers
 from .product import PRODUCT_APIS, product_of
 from .published import read_published
 from .reach import reach_warnings
@@ -23,8 +24,13 @@ from .table import collector_paused
 from .yaml_file import read_placed, read_spec
 
 
-@collector_paused()
 def load_study(folder: Path) -> Study:
+    return load_without(folder, read_markers(Folder(folder.resolve())))
+
+
+@collector_paused()
+def load_without(folder: Path, markers: list[Marker]) -> Study:
+    """The study without the people of these markers."""
     home = Folder(folder.resolve())
     if not home.study_file.exists():
         near = nearest_file(home.study_file)
@@ -32,7 +38,11 @@ def load_study(folder: Path) -> Study:
         hint = f" {near} Rename it." if near.lower().startswith("did you mean 'study") else ""
         raise InputError(f"{home.root} has no study.yaml.{hint} {remedy}")
     spec, places = read_placed(home.study_file, StudySpec)
-    reading = Reading(home.root, places, warnings=list(places.warnings))
+    reading = Reading(home.root, places, warnings=list(places.warnings), markers=markers)
+    if home.erased.exists():
+        reading.keep(home.erased)
+    if any(marker.calls is not None for marker in markers):
+        reading.warnings.append("An erasure was stopped before its end. Run the same `mh erase` again.")
     reading.keep(home.study_file)
     check_spec(spec, reading)
     rubric_loader = RubricLoader(reading)

@@ -49,6 +49,15 @@ class Transcript:
 
 
 @dataclass(frozen=True)
+class Withheld:
+    """An erased person's conversation that a file still holds. Only `mh erase` looks at its text."""
+
+    salts: frozenset[str]  # of the markers that it matches
+    item: str  # its id in the study, where redaction may have given it another
+    transcript: Transcript
+
+
+@dataclass(frozen=True)
 class LabelRow:
     """A label as a user's file gives it, not yet bound to a response."""
 
@@ -79,6 +88,7 @@ class Suite:
     transcripts: tuple[Transcript, ...] = ()
     labels: tuple[LabelRow, ...] = ()  # ratings that came in the suite's own file
     items_hash: str = ""  # of the items and transcripts
+    withheld: tuple[Withheld, ...] = ()
 
     @property
     def simulated(self) -> bool:

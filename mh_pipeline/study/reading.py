@@ -10,6 +10,7 @@ from ..hashing import file_hash
 from ..paths import LIBRARY
 from .files import nearest_file
 from .names import file_name
+from .privacy.markers import Marker
 from .yaml_file import Keys, Places
 
 
@@ -19,6 +20,7 @@ class Reading:
     places: Places  # of study.yaml
     files: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    markers: list[Marker] = field(default_factory=list)  # of the people who were erased
 
     def file(self, keys: Keys, written: str, base: Path | None = None) -> Path:
         """The file that a key names."""

@@ -136,6 +136,7 @@ class SuiteSpec(Spec):
     ratings: Ratings | None = None
     where: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     screen: Screen | None = None
+    redact: bool = False  # placeholders stand for names, contact details and id numbers
     adversarial: bool = False
     models: tuple[str, ...] | None = None
     endpoints: tuple[str, ...] | None = None

@@ -5,9 +5,11 @@ from itertools import compress
 from pathlib import Path
 from typing import get_args
 
+from ..errors import InputError
 from ..hashing import digest
 from ..paths import Folder
-from .model import Item, LabelRow, Source, Suite, Transcript
+from .model import Item, LabelRow, Source, Suite, Transcript, Withheld
+from .privacy.protect import Contents, protect, without_details
 from .reading import Reading
 from .rubric import Rubric
 from .rubric_loader import RubricLoader
@@ -87,7 +89,8 @@ class SuiteLoader:
 
     def load(self) -> Suite:
         source, rubrics = self._source(), self._rubrics()
-        drafts, transcripts, labels = self._read(source, rubrics)
+        contents, withheld = self._protected(source, rubrics)
+        drafts, transcripts, labels = contents.drafts, contents.transcripts, contents.labels
         known_tags = {tag for each in drafts.values() for tag in each.tags}.union(*(each.tags for each in transcripts))
 
         items, transcripts = self._choose(self._group(drafts), transcripts, source)
@@ -99,8 +102,32 @@ class SuiteLoader:
         self._check_language(items)
         spec = self.spec.model_copy(update={"models": self._models()})
         return Suite(
-            self.name, spec, source, items, rubrics, tuple(transcripts), tuple(labels), _hash(items, transcripts)
+            self.name,
+            spec,
+            source,
+            items,
+            rubrics,
+            tuple(transcripts),
+            tuple(labels),
+            _hash(items, transcripts),
+            tuple(withheld),
         )
+
+    def _protected(self, source: Source, rubrics: Sequence[Rubric]) -> tuple[Contents, list[Withheld]]:
+        warnings, redact = self.reading.warnings, self.spec.redact
+        earlier = len(warnings)
+        try:
+            contents = Contents(*self._read(source, rubrics))
+        except InputError as error:
+            raise InputError(without_details(str(error), {}, redact=True)) if redact else error from None
+        withheld, names = protect(contents, self.reading.markers, redact=redact, recorded=source == "transcripts")
+        warnings[earlier:] = [without_details(each, names, redact=redact) for each in warnings[earlier:]]
+        if withheld:
+            warnings.append(
+                f"The files of suite '{self.name}' still hold conversations of people who were erased "
+                f"({len(withheld):,} in all). They are in no result."
+            )
+        return contents, withheld
 
     def _check_language(self, items: Mapping[str, Item]) -> None:
         asked = self.spec.language
@@ -133,6 +160,7 @@ class SuiteLoader:
                 )
         idle = set(_OF_PATIENTS if main[0] != "patients" else ()).union(_OF_ASKING if main[0] == "transcripts" else ())
         idle |= set() if self.spec.transcripts else {"reasoning"}
+        idle |= {"redact"} if main[0] == "patients" and not self.spec.transcripts else set()
         for key in sorted(idle & self.own.model_fields_set):
             place = self.reading.places.at(*self.keys, key)
             self.reading.warnings.append(f"{place}: '{key}' has no effect on a suite of {main[0]}.")

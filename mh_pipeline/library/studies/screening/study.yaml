@@ -22,6 +22,7 @@ suites:
     transcripts: suites/logs.jsonl  # or a table, or an Inspect AI log
     rubrics: [psychosis@1]
     screen: {rubric: psychosis-signs, rater: screen}
+    redact: true  # placeholders stand for names, contact details and id numbers
     endpoints: [ollama]  # no other endpoint ever sees this suite's text
 
 # People's labels decide these rules for each model: `mh audit` draws the responses, and `mh gate` gives the result.
