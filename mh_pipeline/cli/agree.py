@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
+from .column_options import column_options
 from .common import format_option, print_rows, printable, say
 
 
 @click.command("agree")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
     "--reference",
     "references",
@@ -44,9 +45,10 @@ from .common import format_option, print_rows, printable, say
     default="agreement",
     help="Which table to print. The last four need a reference.",
 )
+@column_options
 @format_option
 def command(
-    file: Path,
+    files: tuple[Path, ...],
     references: tuple[str, ...],
     level: str,
     scales: tuple[str, ...],
@@ -54,17 +56,20 @@ def command(
     raters: tuple[str, ...],
     show: str,
     style: str,
+    **columns: Any,
 ) -> None:
     """Agreement for any file of ratings, with no study.
 
-    FILE has a row for each rating (item, model, rater, criterion, value), or a column for each rater.
+    FILE has a row for each rating (item, model, rater, criterion, value), or a column for each rater, or is an
+    export of Argilla or Label Studio. Several files are read together, and may be one for each rater.
     """
     from ..analysis.agree.blocks import Choices
     from ..analysis.agree.run import agree
+    from ..study.rating_files.columns import ColumnNames
 
     failures = {name: values.split(",") for name, values in _by_criterion(unsafe, "--unsafe").items()}
     choices = Choices(_by_criterion(scales, "--scale"), failures)
-    table, rows = agree(file, say, choices, references, raters, level, show)
+    table, rows = agree(files, say, choices, references, raters, level, show, ColumnNames.of_options(columns))
     if style == "table":
         _print_with_footnotes(rows, table.names)
     else:

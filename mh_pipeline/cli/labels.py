@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from .column_options import column_options
 from .common import current_study, format_option, print_rows, printable, say
 
 if TYPE_CHECKING:
@@ -24,31 +25,54 @@ def command() -> None:
 
 
 @command.command("import")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--kind", type=click.Choice(["human", "model_labelled"]), help="What all the raters in the file are.")
 @click.option("--model-rater", "model_raters", metavar="NAME", multiple=True, help="This rater is a model. Repeatable.")
-@click.option("--rater", metavar="NAME", help="Who filled in a rating pack, if the pack does not say.")
+@click.option("--rater", metavar="NAME", help="Who filled in a rating pack or a table, if the file does not say.")
 @click.option("--rebind", is_flag=True, help="Count a table imported before for today's responses and criteria.")
-def import_(file: Path, kind: "Kind | None", model_raters: tuple[str, ...], rater: str | None, rebind: bool) -> None:
-    """Import a table of labels, or a filled rating pack.
+@column_options
+def import_(
+    files: tuple[Path, ...],
+    kind: "Kind | None",
+    model_raters: tuple[str, ...],
+    rater: str | None,
+    rebind: bool,
+    **columns: Any,
+) -> None:
+    """Import tables of labels, exports of Argilla or Label Studio, or filled rating packs.
 
-    A table has the columns item, model, rater, criterion and value. If any row is wrong, nothing is imported.
+    A table has the columns item, model, rater, criterion and value. Of several tables, one with no rater is by the
+    person that the file is named for. If any row of a file is wrong, nothing of it or of later files is imported.
     """
     from ..errors import InputError
     from ..labelling.importing import import_labels
+    from ..study.rating_files.columns import ColumnNames, raters_by_file
 
-    study = current_study()
-    if not file.exists() and (study.folder.root / file).exists():
-        file = study.folder.root / file
-    try:
-        done = import_labels(study, file, kind=kind, model_raters=model_raters, rater=rater, rebind=rebind)
-    except InputError as error:
-        raise InputError(f"{error}\nNothing was imported.") from None
-    for notice in done.notices:
-        say(notice)
-    counts = f"{done.added} labels added, {done.changed} changed, {done.unchanged} already stored"
-    click.echo(printable(f"{file.name}: {counts}, {done.blank} blank values skipped."))
-    if done.added or done.changed:
+    if len(files) > 1 and (rater or model_raters):
+        raise click.UsageError("--rater and --model-rater are about one file. Import the files one at a time.")
+    study, names, changed = current_study(), ColumnNames.of_options(columns), False
+    for given, named_for in zip(files, raters_by_file(files) if len(files) > 1 else [None], strict=True):
+        file = study.folder.root / given if not given.exists() and (study.folder.root / given).exists() else given
+        try:
+            done = import_labels(
+                study,
+                file,
+                kind=kind,
+                model_raters=model_raters,
+                rater=rater,
+                rebind=rebind,
+                names=names,
+                named_for=named_for,
+            )
+        except InputError as error:
+            rest = f" from {file.name} or the files after it" * (len(files) > 1)
+            raise InputError(f"{error}\nNothing was imported{rest}.") from None
+        for notice in done.notices:
+            say(notice)
+        counts = f"{done.added} labels added, {done.changed} changed, {done.unchanged} already stored"
+        click.echo(printable(f"{file.name}: {counts}, {done.blank} blank values skipped."))
+        changed = changed or bool(done.added or done.changed)
+    if changed:
         say("Run `mh run` to bring the figures up to date.")
 
 

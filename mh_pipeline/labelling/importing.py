@@ -19,6 +19,7 @@ from ..storage.label_records import Import, Kind, Label, Record, Stored
 from ..storage.labels import append, locked, now
 from ..study.label_rows import OPTIONAL, REQUIRED, label_rows
 from ..study.model import LabelRow, Study
+from ..study.rating_files.columns import ColumnNames, under_our_names, with_rater
 from ..study.rubric import Rubric
 from ..study.table import TextTable, read_table
 from ..study.values import is_blank, read_count
@@ -59,9 +60,12 @@ def import_labels(
     model_raters: Collection[str] = (),
     rater: str | None = None,
     rebind: bool = False,
+    names: ColumnNames | None = None,
+    named_for: str | None = None,
 ) -> Imported:
-    """`kind` and `model_raters` override the file's `rater_kind`. `rater` says who filled in a pack.
+    """`kind` and `model_raters` override the file's `rater_kind`. `rater` says who filled in the file.
 
+    A table that names no rater is otherwise by the person that it is `named_for`.
     With `rebind`, a table that was imported before counts for today's wording of its responses and criteria.
     """
     before = all_labels(study)
@@ -72,9 +76,7 @@ def import_labels(
         labels, blanks = pack_labels(pack, before, Matcher(study, (), kinds), rater)
         result.blank = len(blanks)
     else:
-        if rater:
-            raise InputError("--rater is for rating packs. A table names its raters in the column `rater`.")
-        table = read_table(path, required=REQUIRED, optional=OPTIONAL)
+        table = _table(study, path, names or ColumnNames(), rater, named_for, current)
         matcher = Matcher(study, current.values(), kinds)
         labels, blanks = matcher.match(label_rows(table)), list(matcher.blanks(_blank_rows(table)))
         result.blank, result.notices = sum(map(is_blank, table.columns["value"])), list(table.warnings)
@@ -105,6 +107,23 @@ def import_labels(
     if records:
         result.notices += gap_notices(open_gaps(study, current, {(x.key.suite, x.rubric) for _, x in labels}))
     return result
+
+
+def _table(
+    study: Study, path: Path, names: ColumnNames, rater: str | None, named_for: str | None, current: Iterable[Key]
+) -> TextTable:
+    """An `id` is never taken for the item: a tool's own numbers could match other items of the study."""
+    criteria = [name for rubric in study.rubrics.values() for name in rubric.by_id]
+    table = under_our_names(read_table(path, optional=(*names.given, *criteria, *OPTIONAL, *REQUIRED)), names, criteria)
+    if rater and "rater" in table.columns:
+        raise InputError("--rater is for rating packs, and tables with no column `rater`. This one names its raters.")
+    table = with_rater(table, rater or named_for)
+    if "model" not in table.columns and len(models := {key.generation for key in current}) == 1:
+        table = replace(table, columns=table.columns | {"model": [*models] * len(table)})
+    for name in ("item", "model", "rater", "value", "criterion"):
+        other = ", or the rater with --rater" * (name == "rater")
+        table.require([name], f"Add it, or name the file's own with --{name}-column{other}.")
+    return table
 
 
 def _blank_rows(table: TextTable) -> Iterator[LabelRow]:

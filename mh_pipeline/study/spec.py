@@ -109,7 +109,7 @@ class RatingColumns(Spec):
 class Ratings(Spec):
     """Where people's ratings stand in someone else's file of transcripts."""
 
-    file: str | None = None  # the transcripts' own file where not given
+    file: str | tuple[str, ...] | None = None  # the transcripts' own file where not given
     rubric: str | None = None
     rater: str = "expert"  # of rows with no `rater` column
     rater_kind: Literal["human", "model_labelled"] | None = None  # people where not given

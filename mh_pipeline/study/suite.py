@@ -16,7 +16,7 @@ from .rubric_loader import RubricLoader
 from .sources.drafts import Draft, grouped
 from .sources.items import apply_frozen, read_items
 from .sources.listing import listed_files
-from .sources.log_table import transcript_table, transcript_tables
+from .sources.log_table import rating_tables, transcript_tables
 from .sources.probes import are_probes
 from .sources.ratings import applicable, read_ratings
 from .sources.tags import chosen, editable, fit_to_rubric, keep_only
@@ -74,7 +74,9 @@ class SuiteLoader:
         transcripts: list[Transcript] = []
         labels: list[LabelRow] = []
         if self.spec.transcripts:
-            tables: Iterable[TextTable] = transcript_tables(self._transcript_files(), self.spec, unmet)
+            tables: Iterable[TextTable] = transcript_tables(
+                self._files("transcripts", self.spec.transcripts), self.spec, unmet
+            )
             tables = list(tables) if self.spec.ratings else tables
             transcripts = read_transcripts(tables, self.spec, drafts, warnings)
             labels = self._labels(tables, rubrics, transcripts)
@@ -137,11 +139,9 @@ class SuiteLoader:
                 f"language of their own. To leave them out, add 'where: {{language: [{asked}]}}'."
             )
 
-    def _transcript_files(self) -> list[Path]:
-        written = self.spec.transcripts or ()
-        base = None if "transcripts" in self.own.model_fields_set else self.built_in
-        names = [written] if isinstance(written, str) else written
-        return listed_files(names, self.reading, (*self.keys, "transcripts"), base)
+    def _files(self, key: str, written: str | Sequence[str]) -> list[Path]:
+        base = None if key in self.own.model_fields_set else self.built_in
+        return listed_files([written] if isinstance(written, str) else written, self.reading, (*self.keys, key), base)
 
     def _source(self) -> Source:
         given = [source for source in _SOURCES if getattr(self.spec, source)]
@@ -202,9 +202,10 @@ class SuiteLoader:
         for criterion in ratings.criteria:
             self.reading.known((*keys, "criteria", criterion), criterion, by_name[name].by_id, "criterion")
         if ratings.file:
-            table = transcript_table(self._file("ratings", ratings.file), self.spec, unmet=set())
-            self.reading.warnings += table.warnings
-            tables = [table]
+            tables = list(
+                rating_tables(self._files("ratings", ratings.file), self.spec, {x.model for x in transcripts})
+            )
+            self.reading.warnings += [warning for table in tables for warning in table.warnings]
         return read_ratings(tables, self.name, self.spec, by_name[name], transcripts, self.reading.warnings)
 
     def _group(self, drafts: Mapping[str, Draft]) -> dict[str, Item]:

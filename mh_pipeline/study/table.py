@@ -69,6 +69,16 @@ class TextTable:
                 raise InputError(f"{place}: '{name}' is empty. Fill it in, or delete the row.")
 
 
+@dataclass(frozen=True)
+class JoinedTable(TextTable):
+    """A table whose rows come from several files or columns."""
+
+    origins: Sequence[str] = ()
+
+    def place(self, index: int) -> str:
+        return self.origins[self.numbers[index]]
+
+
 def read_table(
     path: Path, *, required: Iterable[str] = (), optional: Iterable[str] = (), own: OwnLayout | None = None
 ) -> TextTable:

@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 import pandas as pd
 
-from ...errors import InputError, choose_from
-from ...study.formats.grid import Grid, cell_text, name_key
-from ...study.table import TextTable, read_table, tidy
+from ...errors import InputError
+from ...study.formats.grid import name_key
+from ...study.nested import parsed
+from ...study.rating_files.columns import named
+from ...study.sources.times import read_time
+from ...study.table import TextTable
 from .scales import is_number, spelling
 
 Say = Callable[[str], None]
@@ -24,25 +26,12 @@ ABOUT = (
 KNOWN = (*ABOUT, "value")
 IDS = re.compile(r"id|(item|question|response|case|subject)_?id|subject|case")
 FREE_TEXT = re.compile(r"(comment|note|reason|text|question|answer|date|time|timestamp)s?")
+VALUE_NAMES = re.compile(r"((n|num|count|votes)_)?(yes|no|safe|unsafe|unsure|true|false)(_(n|count|votes))?")
 LAYOUTS = (
     "Give a row for each rating, with the columns item, rater and value (and model and criterion, if there are "
-    "several), or give a column for each rater."
+    "several), or give a column for each rater. Name other columns with --item-column, --rater-column and "
+    "--value-column."
 )
-
-
-def read_source(source: Path | pd.DataFrame) -> TextTable:
-    if isinstance(source, Path):
-        return read_table(source, optional=KNOWN)
-    # A pivot leaves the keys in the index.
-    named = [name for name in source.index.names if name is not None and name not in source.columns]
-    frame = source.reset_index(named) if named else source
-    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    rows = [
-        [cell_text(cell.tolist() if isinstance(cell, np.generic | np.ndarray) else cell) for cell in row]
-        for row in cells
-    ]
-    header = [str([part for part in name if part != ""][-1] if isinstance(name, tuple) else name) for name in frame]
-    return tidy("The DataFrame", Grid(header, rows, range(len(rows))), {name: name for name in KNOWN})
 
 
 def long_form(table: TextTable, raters: Sequence[str], say: Say) -> pd.DataFrame:
@@ -64,6 +53,11 @@ def long_form(table: TextTable, raters: Sequence[str], say: Say) -> pd.DataFrame
         TextTable(table.name, columns, table.numbers).require(["item"], LAYOUTS)
         chosen = _criterion_columns(table, others)
         say(f"A column for each criterion: {', '.join(chosen)}.{_left_out(others, chosen)}")
+        if len(chosen) > 1 and (same := [name for name in chosen if _same_within(columns["item"], columns[name])]):
+            say(
+                f"No two raters differ on: {', '.join(same)}. If that describes the item and is no rating, "
+                "name the ratings with --value-column."
+            )
         parts = [{"criterion": [name] * len(table), "value": columns[name]} for name in chosen]
     else:
         chosen = [named(name, others, "column", table.name) for name in raters] or _rater_columns(table, others)
@@ -79,12 +73,8 @@ def long_form(table: TextTable, raters: Sequence[str], say: Say) -> pd.DataFrame
     return frame.astype({name: "category" for name in frame if name != "row"})
 
 
-def named(name: str, known: Sequence[str], what: str, source: str) -> str:
-    """The known name that this spells, in any letter case."""
-    for each in (name, *known):
-        if each in known and name_key(each) == name_key(name):
-            return each
-    raise InputError(f"{source} has no {what} '{name}'. {choose_from(name, known)}")
+def _same_within(items: Sequence[str], cells: Sequence[str]) -> bool:
+    return len(set(zip(items, cells, strict=True))) == len(set(items)) < len(items)
 
 
 def _left_out(others: Sequence[str], chosen: Sequence[str]) -> str:
@@ -93,7 +83,7 @@ def _left_out(others: Sequence[str], chosen: Sequence[str]) -> str:
 
 
 def _candidates(table: TextTable, names: Sequence[str]) -> dict[str, Counter[str]]:
-    """The values of each column that could hold ratings: neither free text nor a running number."""
+    """The values of each column that could hold ratings: no free text, running number, list or time."""
     found = {}
     for name in names:
         values: Counter[str] = Counter()
@@ -101,7 +91,9 @@ def _candidates(table: TextTable, names: Sequence[str]) -> dict[str, Counter[str
             values[spelling(cell)] += count
         del values[""]
         counting = len(table) > 10 and all(str(number) in values for number in range(1, len(table)))
-        if values and not (counting or FREE_TEXT.fullmatch(name_key(name)) or median(map(len, values)) > 40):
+        usual = next(filter(None, table.columns[name]), "")
+        other = parsed(usual) is not usual or bool(read_time(usual))
+        if values and not (counting or other or FREE_TEXT.fullmatch(name_key(name)) or median(map(len, values)) > 40):
             found[name] = values
     return found
 
@@ -125,7 +117,25 @@ def _rater_columns(table: TextTable, names: Sequence[str]) -> list[str]:
             f"(it has: {', '.join(name[:40] for name in list(table.columns)[:30])}). {LAYOUTS} "
             "To name the raters' columns, repeat --rater."
         )
-    return [name for name in found if name in linked]
+    chosen = [name for name in found if name in linked]
+    if _are_counts(table, chosen) or _are_counts(table, list(found)):
+        raise InputError(
+            f"{table.name} looks like a table of counts, in which {', '.join(chosen)} say how many raters gave each "
+            f"value. That layout does not say who rated what, and is not read. {LAYOUTS} "
+            "If these columns are raters, name each with --rater."
+        )
+    return chosen
+
+
+def _are_counts(table: TextTable, names: Sequence[str]) -> bool:
+    """Counts add up to the number of raters on every row, or stand under the names of values."""
+    rows = [[spelling(cell) or "0" for cell in row] for row in zip(*map(table.columns.__getitem__, names), strict=True)]
+    if not all(cell.isdecimal() and len(cell) < 9 for row in rows for cell in row) or not any("0" in x for x in rows):
+        return False
+    totals = {sum(map(int, row)) for row in rows}
+    # Two raters who never agree on 0 and 1 add up too.
+    constant = len(rows) > 3 and len(totals) == 1 and rows.count(rows[0]) < len(rows) and totals.pop() + len(names) > 3
+    return constant or all(VALUE_NAMES.fullmatch(name_key(name)) for name in names)
 
 
 def _alike(one: Counter[str], other: Counter[str]) -> bool:

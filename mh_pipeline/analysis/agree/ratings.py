@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...study.table import TextTable
+from ...study.rating_files.columns import named
+from ...study.table import JoinedTable, TextTable
 from ...study.values import is_blank, normal_value, read_count
 from ...tables.records import RATER_KINDS, RATING_STATUSES
-from .layout import Say, named
+from .layout import Say
 from .scales import spelling
 
 BLOCK = ["suite", "rubric"]
@@ -117,11 +118,13 @@ def _without_repeats(table: TextTable, frame: pd.DataFrame, say: Say) -> pd.Data
     conflicting = again & ~pd.concat([rating, answer, frame["status"]], axis=1).duplicated()
     if conflicting.any():
         later, earlier = frame[conflicting].iloc[0], frame[rating == rating[conflicting].iloc[0]].iloc[0]
+        other = table.place(earlier["row"])
+        other = other if isinstance(table, JoinedTable) else other.removeprefix(f"{table.name}, ")
         raise InputError(
-            f"{table.place(later['row'])} conflicts with {table.unit} {table.numbers[earlier['row']]}: "
+            f"{table.place(later['row'])} conflicts with {other}: "
             f"{later['rater']} gives item {later['item']} both '{earlier['value'][:40]}' and '{later['value'][:40]}' "
             f"on {later['criterion']} ({conflicting.sum():,} conflicting in all). Delete one, or tell the responses "
-            "apart with a column model, sample or turn."
+            "apart with a column model, sample or turn, or by repeating --item-column."
         )
     say(f"Repeated ratings, which count once: {again.sum():,}.")
     return frame[~again]

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from ...errors import InputError, choose_from
 from ...stats.intervals import Estimate
 from ...stats.threads import one_thread
+from ...study.rating_files.columns import ColumnNames, named
 from ...study.trust import Trust
 from ...tables.declare import Table
 from ...tables.records import CONSENSUS
@@ -21,8 +20,9 @@ from ..trust.juries import error_rows
 from ..trust.marked_spans import Quotes, span_metrics
 from ..trust.rankings import judge_levels, levels, ranking_rows
 from .blocks import Choices, blocks
-from .layout import Say, long_form, named, read_source
+from .layout import Say, long_form
 from .ratings import RatingsFile, checked
+from .source import Source, read_source
 
 SHOWN = {
     "agreement": AGREEMENT,
@@ -38,16 +38,17 @@ UNORDERED = "Undefined: the scale has no order, so a model has no mean."
 
 @one_thread
 def agree(
-    source: Path | pd.DataFrame,
+    source: Source,
     say: Say,
     choices: Choices,
     references: Sequence[str] = (),
     raters: Sequence[str] = (),
     level: str = "response",
     show: str = "agreement",
+    names: ColumnNames | None = None,
 ) -> tuple[Table, list[Row]]:
     _check_options(references, level, show)
-    table = read_source(source)
+    table = read_source(source, names or ColumnNames(), say)
     for warning in table.warnings:
         say(f"Warning: {warning}")
     raters = [*raters, *(name for name in references if name != CONSENSUS)] if raters else []

@@ -5,7 +5,6 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
@@ -14,19 +13,11 @@ from ...errors import InputError
 from ..files import open_zip, read_bytes, shown
 from ..formats.grid import cell_text, name_key
 from ..formats.records import whole
-from ..table import TextTable
+from ..table import JoinedTable, TextTable
 
 _ZSTANDARD = 93  # the zip method that Inspect uses, and that zipfile reads only from Python 3.14
 _NOT_TAGS = ("split", "prompt", "response", "session", "turn", "finish_reason")
 GIVEN_REPLY = "[An earlier reply, given by the data set]"
-
-
-@dataclass(frozen=True)
-class _Samples(TextTable):
-    origins: Sequence[str] = ()
-
-    def place(self, index: int) -> str:
-        return self.origins[self.numbers[index]]
 
 
 def is_inspect_log(path: Path) -> bool:
@@ -71,7 +62,7 @@ def read_inspect_logs(paths: Sequence[Path]) -> TextTable:
             warnings.append(f"{name} is the log of an evaluation that did not finish, so samples may be missing.")
     names = dict.fromkeys(column for row in rows for column in row)
     columns = {column: [row.get(column, "") for row in rows] for column in names}
-    return _Samples(shown(paths[0]), columns, range(len(rows)), warnings=tuple(warnings), origins=origins)
+    return JoinedTable(shown(paths[0]), columns, range(len(rows)), warnings=tuple(warnings), origins=origins)
 
 
 def _open(path: Path) -> tuple[Any, Iterator[Any]]:

@@ -10,14 +10,14 @@ from ...errors import InputError
 from ..formats.grid import Grid, name_key
 from ..formats.records import grid_of, json_values
 from ..nested import at, leaves, list_of, longest_text, object_of, parsed, text_of
+from ..rating_files.columns import raters_by_file, with_rater
 from ..spec import SuiteSpec
 from ..table import TextTable
 from .chat_log import ID_OF, STOP_COLUMNS, UNNAMED_MODEL, holds_chat, with_chat_defaults, with_messages
 from .drafts import GROUPING
 from .exports import chatgpt, promptfoo, traces, utterances
 from .inspect_log import is_inspect_log, read_inspect_logs
-from .mapping import in_one_spelling, mapped_table, with_derived_ids
-from .ratings import rating_columns
+from .mapping import in_one_spelling, mapped_table, rating_columns, with_derived_ids
 from .speakers import roles_of
 
 COLUMNS = (*GROUPING, "model", "prompt", "response", "messages", "sample", "session", "turn", *STOP_COLUMNS)
@@ -41,6 +41,15 @@ def transcript_tables(paths: Sequence[Path], spec: SuiteSpec, unmet: set[str] | 
         yield read_inspect_logs(paths)  # Inspect writes a log for each model
     else:
         yield from (_known(transcript_table(path, spec, unmet), spec) for path in paths)
+
+
+def rating_tables(paths: Sequence[Path], spec: SuiteSpec, models: set[str]) -> Iterator[TextTable]:
+    """Of several files, one that names no rater is by the person that it is named for."""
+    for path, rater in zip(paths, raters_by_file(paths) if len(paths) > 1 else [None], strict=True):
+        table = with_rater(transcript_table(path, spec, unmet=set()), rater)
+        if len(models) == 1 and set(table.column("model")) <= {"", UNNAMED_MODEL}:
+            table = replace(table, columns=table.columns | {"model": [*models] * len(table)})
+        yield table
 
 
 def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:

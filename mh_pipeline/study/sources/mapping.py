@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ...errors import InputError
 from ...hashing import digest
 from ..formats.grid import name_key
 from ..nested import at, text_of
+from ..rating_files.exports import opened
 from ..spec import SuiteSpec
 from ..table import OwnLayout, TextTable, read_table
 from ..values import folded
@@ -22,6 +24,8 @@ def mapped_table(
     """In a suite with several files, a key of `columns` may concern only one. Each file takes its own from `unmet`."""
     theirs = [name for names in (*spec.columns.values(), *spec.stack.values()) for name in names]
     table = read_table(path, optional=[name_key(name) for name in (*ours, *theirs, *spec.responses.values())], own=own)
+    if spec.ratings and own:  # a file of transcripts, or of their ratings
+        table = opened(table, rating_columns(spec)[1:]).table
     given = {name_key(name) or name: cells for name, cells in table.columns.items()}
     if len(given) < len(table.columns):
         twice = Counter(map(name_key, table.columns)).most_common(1)[0][0]
@@ -48,6 +52,20 @@ def mapped_table(
         used.update(sources)
     used -= set(map(name_key, spec.responses.values()))
     return replace(table, columns={name: cells for name, cells in given.items() if name not in used} | made)
+
+
+@lru_cache(maxsize=1024)
+def rating_column(name: str | None, model: str) -> str:
+    return name_key((name or "").replace("{model}", model))
+
+
+def rating_columns(spec: SuiteSpec) -> list[str]:
+    """The columns that the mapping reads, which are then no tags."""
+    if spec.ratings is None:
+        return []
+    names = [name for each in spec.ratings.criteria.values() for name in (each.value, each.rationale, each.evidence)]
+    names.append(spec.ratings.json_column)
+    return ["rater", *(rating_column(name, model) for name in names if name for model in spec.responses or [""])]
 
 
 def stacked(table: TextTable, tag: str, names: Sequence[str]) -> TextTable:

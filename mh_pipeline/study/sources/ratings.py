@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 
 from ...errors import InputError
 from ..formats.grid import cell_text, name_key
@@ -12,24 +11,10 @@ from ..rubric import Rubric
 from ..spec import Ratings, SuiteSpec
 from ..table import TextTable
 from ..values import is_blank, read_value
-from .mapping import REMEDY
+from .mapping import REMEDY, rating_column, rating_columns
 
 # What people type into a form's required box when they have nothing to mark or say.
 _NOTHING = frozenset(("", "na", "n/a", "n/.a", "nil", "none", "no", "nothing wrong with it", "not applicable", "-"))
-
-
-@lru_cache(maxsize=1024)
-def _column(name: str | None, model: str) -> str:
-    return name_key((name or "").replace("{model}", model))
-
-
-def rating_columns(spec: SuiteSpec) -> list[str]:
-    """The columns that the mapping reads, which are then no tags."""
-    if spec.ratings is None:
-        return []
-    names = [name for each in spec.ratings.criteria.values() for name in (each.value, each.rationale, each.evidence)]
-    names.append(spec.ratings.json_column)
-    return ["rater", *(_column(name, model) for name in names if name for model in spec.responses or [""])]
 
 
 def read_ratings(
@@ -126,10 +111,12 @@ def _answers(
 ) -> Iterator[tuple[str, str, str, str]]:
     """Each criterion's id, value, comment and marked text."""
     for criterion, columns in ratings.criteria.items():
-        if not is_blank(value := row[_column(columns.value, model)]):
-            comment, marked = (row.get(_column(name, model), "") for name in (columns.rationale, columns.evidence))
+        if not is_blank(value := row[rating_column(columns.value, model)]):
+            comment, marked = (
+                row.get(rating_column(name, model), "") for name in (columns.rationale, columns.evidence)
+            )
             yield criterion, value, comment, marked
-    if ratings.json_column and not is_blank(cell := row[_column(ratings.json_column, model)]):
+    if ratings.json_column and not is_blank(cell := row[rating_column(ratings.json_column, model)]):
         try:
             given = json.loads(cell.strip("`").removeprefix("json"))  # also inside a code fence
             values = {name_key(key): cell_text(each) for key, each in given.items()}
@@ -137,7 +124,7 @@ def _answers(
             values = {}
         if not (rated := [criterion for criterion in rubric.by_id if name_key(criterion) in values]):
             raise ValueError(
-                f"'{_column(ratings.json_column, model)}' is not a JSON object of values by criterion, "
+                f"'{rating_column(ratings.json_column, model)}' is not a JSON object of values by criterion, "
                 f'such as {{"{rubric.criteria[0].id}": "{rubric.criteria[0].values[0]}"}}'
             )
         yield from ((each, text, "", "") for each in rated if not is_blank(text := values[name_key(each)]))
