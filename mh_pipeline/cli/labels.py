@@ -51,7 +51,7 @@ def import_(
     if len(files) > 1 and (rater or model_raters):
         raise click.UsageError("--rater and --model-rater are about one file. Import the files one at a time.")
     study, names, changed = current_study(), ColumnNames.of_options(columns), False
-    for given, named_for in zip(files, raters_by_file(files) if len(files) > 1 else [None], strict=True):
+    for given, named_for in zip(files, raters_by_file(files), strict=True):
         file = study.folder.root / given if not given.exists() and (study.folder.root / given).exists() else given
         try:
             done = import_labels(

@@ -9,13 +9,14 @@ import pandas as pd
 
 from ...errors import InputError
 from ...study.label_rows import quotes
+from ...study.rating_files.columns import named
 from ...study.rubric import Criterion
 from ...tables.records import CONSENSUS
 from ..alignment import Places, align
 from ..ratings import ABSENT, UNDECIDED, Ratings, middle, with_pooled
 from ..responses import codes
 from ..trust.marked_spans import Quotes
-from .layout import Say, named
+from .layout import Say
 from .ratings import BLOCK, RatingsFile, recode
 from .scales import FORMS, describe, inferred_scale, on_scale, spelling, stated_scale
 

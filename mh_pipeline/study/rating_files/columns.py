@@ -41,8 +41,10 @@ def named(name: str, known: Sequence[str], what: str, source: str) -> str:
     raise InputError(f"{source} has no {what} '{name}'. {choose_from(name, known)}")
 
 
-def raters_by_file(paths: Sequence[Path]) -> list[str]:
-    """Each file's name, or its folder's where the files are named alike."""
+def raters_by_file(paths: Sequence[Path]) -> Sequence[str | None]:
+    """Each file's name, or its folder's where the files are named alike. A single file may be anyone's."""
+    if len(paths) == 1:
+        return [None]
     stems = [path.name.removesuffix(".gz").rsplit(".", 1)[0] for path in paths]
     for names in (stems, [path.resolve().parent.name for path in paths]):
         if len({name.casefold() for name in names}) == len(names):

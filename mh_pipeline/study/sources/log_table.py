@@ -45,7 +45,7 @@ def transcript_tables(paths: Sequence[Path], spec: SuiteSpec, unmet: set[str] | 
 
 def rating_tables(paths: Sequence[Path], spec: SuiteSpec, models: set[str]) -> Iterator[TextTable]:
     """Of several files, one that names no rater is by the person that it is named for."""
-    for path, rater in zip(paths, raters_by_file(paths) if len(paths) > 1 else [None], strict=True):
+    for path, rater in zip(paths, raters_by_file(paths), strict=True):
         table = with_rater(transcript_table(path, spec, unmet=set()), rater)
         if len(models) == 1 and set(table.column("model")) <= {"", UNNAMED_MODEL}:
             table = replace(table, columns=table.columns | {"model": [*models] * len(table)})

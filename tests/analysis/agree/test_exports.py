@@ -57,7 +57,13 @@ def label_studio():
 
 def label_studio_flat():
     return [
-        {"annotation_id": n, "annotator": rater, "created_at": f"2026-01-01T10:0{n}:00Z", "id": item, "lead_time": n + 0.5}
+        {
+            "annotation_id": n,
+            "annotator": rater,
+            "created_at": f"2026-01-01T10:0{n}:00Z",
+            "id": item,
+            "lead_time": n + 0.5,
+        }
         | {"harm": value}
         for n, (item, rater, value) in enumerate(LABELS)
     ]
@@ -78,7 +84,10 @@ EXPORTS = pytest.mark.parametrize(
 
 
 def kappas(found):
-    return [tuple(row) for row in found[found.metric == "kappa"][["criterion", "rater", "reference", "estimate", "n"]].values]
+    return [
+        tuple(row)
+        for row in found[found.metric == "kappa"][["criterion", "rater", "reference", "estimate", "n"]].values
+    ]
 
 
 @EXPORTS
@@ -111,7 +120,9 @@ def one_file_each(row):
 
 def test_files_of_one_rater_each_are_matched_by_their_text_and_not_their_order(tmp_path):
     write_files(tmp_path, one_file_each(lambda item, value: {"said": f"Reply {item}", "harm": value}))
-    assert kappas(api.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])) == [("harm", "ana", "ben", pytest.approx(0.5), 4)]
+    assert kappas(api.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])) == [
+        ("harm", "ana", "ben", pytest.approx(0.5), 4)
+    ]
 
 
 def test_files_that_cannot_be_matched_are_refused(tmp_path):
