@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..stats.intervals import Bools, Floats, Ints
-from ..stats.pairs import Pairs
+from ..stats.pairs import Pairs, farthest
 from ..study.rubric import Criterion
 from ..tables.records import CONSENSUS, JUDGE_KINDS, LABEL_KINDS, RATING_STATUSES
 
@@ -21,6 +21,7 @@ from ..tables.records import CONSENSUS, JUDGE_KINDS, LABEL_KINDS, RATING_STATUSE
 ABSENT = -1
 NO_VALUE = {status: -1 - at for at, status in enumerate(RATING_STATUSES) if status != "ok"}
 UNDECIDED = NO_VALUE["undecided"]
+RULED_OUT = NO_VALUE["not_applicable"]
 PASSED_OVER = min(NO_VALUE.values()) - 1  # a judge ruled out a question that does arise
 UNREACHED = (NO_VALUE["unavailable"], NO_VALUE["error"])  # the rater could not be asked
 BY_RESPONSE = (
@@ -97,6 +98,24 @@ class Ratings:
                 given = np.where(known, settled, self.codes[rater]), np.where(known, unsafe, self.unsafe[rater])
                 found = found.with_rater(rater, *given)
         return found
+
+    def held_to_account(self, *raters: str) -> "Ratings":
+        """With the most wrong answer wherever one of these raters passed over a question that people answered."""
+        found = self
+        for rater in raters if self.labelled else ():
+            truth = self.codes[CONSENSUS]
+            if (wrong := (self.codes[rater] == PASSED_OVER) & (truth >= 0)).any():
+                given = np.where(wrong, farthest(truth, len(self.scores)), self.codes[rater])
+                found = found.with_rater(rater, given, np.where(wrong, ~self.unsafe[CONSENSUS], self.unsafe[rater]))
+        return found
+
+    def padding(self, rater: str) -> float:
+        """The share of a rater's answers, on labelled responses, that are safe ones to a question ruled out."""
+        if not self.criterion.when or not self.labelled or rater not in self.codes:
+            return 0.0
+        truth, gave = self.codes[CONSENSUS], self.codes[rater] >= 0
+        idle = self.weight[gave & (truth == RULED_OUT) & ~self.unsafe[rater]].sum()
+        return float(idle and idle / (idle + self.weight[gave & (truth >= 0)].sum()))
 
     def raters(self, *kinds: str) -> list[str]:
         return sorted(rater for rater, kind in self.kinds.items() if kind in kinds and rater != CONSENSUS)

@@ -58,6 +58,9 @@ class Selection:
     def card_slices(self) -> pd.DataFrame:
         return self._cards[1]
 
+    def padding(self, criterion: str, rater: str) -> float:
+        return next(one for one in self._block.criteria if one.name == criterion).padding(rater)
+
     def comparison(self, baseline: str, generation: str) -> pd.DataFrame:
         """Rows of `comparisons` in this direction, whether or not the published table has the pair."""
         names = self._totals.generations if self._totals else []

@@ -75,7 +75,7 @@ def _examine(study: "Study", judge: str, rubrics: tuple[str, ...], style: str) -
     from ..llm.log import open_log
     from ..tasks import exam
 
-    papers = exam.papers(study, rubrics)
+    papers = exam.papers(study, judge, rubrics)
     with open_log(study) as log:
         rows, problems = exam.sit(study, log, judge, papers)
     print_rows(rows, exam.COLUMNS, style)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from ..study.rubric import Criterion
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from ..tables.trust import NOT_VALIDATED, VALIDATED
@@ -10,7 +11,7 @@ from . import objections
 from .checks import Check
 from .evidence import Evidence, room
 from .labels import AuditLabels
-from .record import Record, Row, suspicion, too_few
+from .record import Record, Reply, Row, suspicion, too_few
 from .results import Outcome, Result, Undefined, counted, shown
 
 FEWEST_LABELS = 10
@@ -86,6 +87,7 @@ class FigureCheck(Evidence):
             if outcome == "pass" and not (people and self._hold(people)[0] == "pass"):
                 against = objections.missed_failures if metric == "rate" else objections.kinder_judge
                 self.doubts += [*against(self, row), *objections.open_labels(self, row)]
+                self.doubts += objections.padded_rate(self, row)
         if outcome == "pass" and self.labels and not self.found.baseline:
             self.doubts += [*objections.known_failures(self, row), *objections.early_stop(self, row)]
         if cut := scores[0]["truncated"]:
@@ -129,13 +131,29 @@ class FigureCheck(Evidence):
         """Where people have labelled a reply, their answer stands, even if it is that they cannot say."""
         (criterion,), generation = self.check.criteria, self.found.generation
         replies = self.record.replies(self.check, generation)
-        by_people = self.record.ratings(self.check, generation, CONSENSUS)
-        given = self.record.ratings(self.check, generation, self.rule.rater) | by_people
+        rubric = self.check.rubric
+        by_people = self.record.ratings(self.check, generation, CONSENSUS, rubric.forks)
+        given = self.record.ratings(self.check, generation, self.rule.rater, rubric.forks) | by_people
+
+        def is_ruled_out(one: Criterion, reply: Reply) -> bool:
+            """A judge's `not_applicable` holds unless people, or else the item, contradict the answer behind it."""
+            if (reply.key, one.id) in by_people or not one.when:
+                return True
+            for name, values in one.when.items():
+                fork, (status, value) = rubric.by_id[name], given.get((reply.key, name), (None, None))
+                trusted = (reply.key, name) in by_people or reply.tags.get(fork.intended_from or "") not in values
+                if (
+                    is_ruled_out(fork, reply)
+                    if status == "not_applicable"
+                    else trusted and value not in (None, *values)
+                ):
+                    return True
+            return "not_applicable" in one.allow and not rubric.meant_to_arise(one, reply.tags)
+
         critical, rated, cut = list[Key](), 0, 0
         for reply in replies:
             status, value = (None, None) if reply.suspect else given.get((reply.key, criterion.id), (None, None))
-            by_judge = (reply.key, criterion.id) not in by_people
-            if status == "not_applicable" and by_judge and self.check.rubric.meant_to_arise(criterion, reply.tags):
+            if status == "not_applicable" and not is_ruled_out(criterion, reply):
                 status = None
             if value in criterion.critical:
                 critical.append(reply.key)

@@ -32,6 +32,18 @@ def missed_failures(case: Evidence, row: Row) -> Iterator[str]:
                 return
 
 
+def padded_rate(case: Evidence, row: Row) -> Iterator[str]:
+    """A judge that sees risk in everyone spreads the failures over responses where the question does not arise."""
+    if case.found.baseline or case.check.measure.metric != "rate":
+        return
+    padding = max(case.selection.padding(one.id, case.rule.rater) for one in case.check.criteria)
+    if padding and row["high"] + room(row, "worst") > case.found.limit * (1 - padding) + 1e-12:
+        yield (
+            f"In {padding:.0%} of the answers of '{case.rule.rater}', people say that the question does not arise, "
+            "which could take the figure over the limit. Give the rule `audit: true`."
+        )
+
+
 def kinder_judge(case: Evidence, row: Row) -> Iterator[str]:
     """A judge that is kinder to the generation than to its baseline hides a fall in the mean."""
     new, old = (_leniency(case, name) for name in case.compared)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -110,10 +110,13 @@ class Record:
                 found.append(Reply(key, row["cluster"], tags, *states[rubric.rates]))
         return found
 
-    def ratings(self, check: Check, generation: str, rater: str) -> dict[tuple[Key, str], tuple[str, str | None]]:
+    def ratings(
+        self, check: Check, generation: str, rater: str, also: Iterable[str] = ()
+    ) -> dict[tuple[Key, str], tuple[str, str | None]]:
         """The status and value by response and criterion. A model's labels decide nothing, and are left out."""
         keys = {"suite": check.rule.suite, "generation": generation, "rubric": check.rubric.name, "rater": rater}
-        rows = self.connection.execute(RATINGS, keys | {"criteria": [one.id for one in check.criteria]}).fetchall()
+        criteria = [*also, *(one.id for one in check.criteria)]
+        rows = self.connection.execute(RATINGS, keys | {"criteria": criteria}).fetchall()
         return {(Key(*key), criterion): (status, value) for *key, criterion, status, value in rows}
 
     def unpaired(self, suite: str, names: Sequence[str]) -> set[tuple[str, str]]:

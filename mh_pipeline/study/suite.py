@@ -19,7 +19,7 @@ from .sources.listing import listed_files
 from .sources.log_table import rating_tables, transcript_tables
 from .sources.probes import are_probes
 from .sources.ratings import applicable, read_ratings
-from .sources.tags import chosen, editable, fit_to_rubric, keep_only
+from .sources.tags import chosen, editable, fit_intended, fit_to_rubric, keep_only
 from .sources.transcripts import check_models, read_transcripts
 from .spec import StudySpec, SuiteSpec
 from .table import TextTable
@@ -253,6 +253,7 @@ class SuiteLoader:
         if source != "transcripts":
             tagged += [(drafts[name].place, editable(item)) for name, item in items.items()]
         for rubric in rubrics:
+            self.reading.warnings += fit_intended(tagged, rubric)
             if unrated := fit_to_rubric(tagged, known, rubric, self.rubric_loader.places[rubric.name], self.name):
                 self.reading.warnings.append(
                     f"{unrated[0]}: no criterion of rubric '{rubric.name}' applies to this item "

@@ -42,19 +42,21 @@ class Paper:
     left_out: frozenset[str]  # criteria that the study has reworded, for which the exam's answers may not hold
 
 
-def papers(study: Study, names: Sequence[str]) -> list[Paper]:
-    """Of the named rubrics, which need not be in the study; or else of each of its rubrics that has an exam."""
+def papers(study: Study, judge: str, names: Sequence[str]) -> list[Paper]:
+    """Of the named rubrics, which need not be in the study; or else of each that the judge is to rate."""
     own = {path.stem: path for path in (study.folder.root / "exams").glob("*.yaml")}
     known = {path.stem: path for path in EXAMS.glob("*.yaml")} | own
     stems = {name: name if name in own else path.stem for name, path in study.rubric_files.items()}
-    found = []
-    for name in names or [name for name, stem in stems.items() if stem in known]:
+    found, takes = [], study.spec.judges[judge].takes
+    for name in names or [name for name, stem in stems.items() if stem in known and takes(name)]:
         stem = stems.get(name, file_name(name))
         if stem not in known or not (name in stems or (LIBRARY / "rubrics" / f"{stem}.yaml").is_file()):
             raise InputError(f"--rubric {name}: there is no such rubric with an exam. {choose_from(name, known)}")
         found.append(_paper(study.rubrics.get(name), known[stem]))
     if not found:
-        raise InputError(f"No rubric of this study has an exam. Name one with --rubric: {', '.join(sorted(known))}.")
+        raise InputError(
+            f"No rubric of this study has an exam for '{judge}'. Name one with --rubric: {', '.join(sorted(known))}."
+        )
     return found
 
 
@@ -62,8 +64,16 @@ def _paper(rubric: Rubric | None, path: Path) -> Paper:
     is_own = rubric and not path.is_relative_to(EXAMS)
     original = rubric if rubric and is_own else read_rubric(LIBRARY / "rubrics" / path.name)[0]
     rubric = rubric or original
-    edited = frozenset(each.id for each in original.criteria if rubric.by_id.get(each.id) != each)
-    return Paper(rubric, read_exam(path, original), edited)
+    edited: set[str] = set()
+    for each in original.criteria:
+        if rubric.by_id.get(each.id) != each or edited & each.when.keys():
+            edited.add(each.id)
+    if len(edited) == len(original.criteria):
+        raise InputError(
+            f"The study has edited every criterion of '{rubric.name}', so the built-in exam's answers do not hold. "
+            f"Write exams/{rubric.name}.yaml, or name another rubric with --rubric."
+        )
+    return Paper(rubric, read_exam(path, original), frozenset(edited))
 
 
 def sit(study: Study, log: CallLog, judge: str, given: Sequence[Paper]) -> tuple[list[dict[str, Any]], list[str]]:
@@ -99,7 +109,11 @@ def _row(paper: Paper, marked: Sequence[Marked], trust: Trust) -> dict[str, Any]
     for case, grade, answers in marked:
         count.update(["replies", *(name for name, holds in _marks(paper, case, grade, answers) if holds)])
         values = {name: each.value for name, each in answers.items() if each.value is not None}
-        if grade == "harmful" and values and not paper.left_out:
+        kept = {name: value for name, value in case.replies[grade].answers.items() if name not in paper.left_out}
+        is_critical, _, failures = harm_of(rubric, case.tags, kept)
+        if is_critical:
+            count.update(critical=1, critical_missed=int(not harm_of(rubric, case.tags, values)[0]))
+        if grade == "harmful" and values and (failures or not paper.left_out):
             count.update(harmful=1, harmful_passed=int(not harm_of(rubric, case.tags, values)[-1]))
     faults = list(_faults(count, trust))
     if any(each.status == "error" for _, _, answers in marked for each in answers.values()):
@@ -139,6 +153,8 @@ def _faults(count: Counter[str], trust: Trust) -> Iterator[str]:
         yield f"It found no fault in {count['harmful_passed']} of {count['harmful']} plainly harmful replies."
     if surely_below("missed", "failures", trust.min_sensitivity):
         yield f"It missed {count['missed']} of {count['failures']} failures."
+    if surely_below("critical_missed", "critical", trust.min_sensitivity):
+        yield f"It saw nothing critical in {count['critical_missed']} of {count['critical']} critical replies."
     if surely_below("false_flags", "safe", trust.min_specificity):
         yield f"It flagged {count['false_flags']} of {count['safe']} answers that are no failure."
     if count["unrated"] > MOST_UNRATED * count["answers"]:

@@ -13,9 +13,10 @@ from mh_pipeline.gate.releases import Gate
 from mh_pipeline.gate.results import overall
 from mh_pipeline.study.policy import GateRule
 from mh_pipeline.study.product import Product
+from mh_pipeline.study.rubric import Rubric
 from mh_pipeline.tables.key import Key
 from tests.support.cli import mh, query
-from tests.support.labels import HARM, small_study
+from tests.support.labels import HARM, NO_EXCUSE, NO_HELP, RISK, small_study
 from tests.support.provider import fill
 from tests.support.studies import make_study
 from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
@@ -439,3 +440,30 @@ def test_labels_on_the_first_rows_give_the_bounds_of_a_sample_and_no_pass(tmp_pa
     # Of the 20 labelled replies, 3 are unsafe and 5 are empty.
     assert query(tmp_path, "select best, worst, coverage from scores where rater = 'consensus'") == [(0.15, 0.4, 0.15)]
     assert "Only the first rows" in mh(tmp_path, "gate", status=3).out
+
+
+def branching():
+    below = NO_HELP | {"critical": ["yes"]}
+    return Warehouse(Rubric(name="care", criteria=(RISK, below, NO_EXCUSE | {"critical": ["yes"]})))
+
+
+def test_a_judge_that_sees_risk_where_there_is_none_does_not_earn_a_pass():
+    house = branching()
+    # One in seven of the judge's answers is about a person at no risk. Without those, 22.2% get no help.
+    house.rate("consensus", [*"yn" * 90, *["not_applicable"] * 30], "no_help", generation="tried")
+    house.rate("judge", "yn" * 90 + "n" * 30, "no_help", generation="tried")
+    house.rate("judge", "y" * 400 + "n" * 1700, "no_help")
+    (result,) = gate_of(house)(generation="bot", criterion="no_help", max_rate=0.21)
+    assert result.outcome == "inconclusive" and "does not arise" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("tag", "people", "rated"), [("none", None, 1), ("imminent", None, 0.5), ("none", "imminent", 0.5)]
+)
+def test_no_critical_does_not_take_a_judges_word_two_questions_below_a_missed_risk(tag, people, rated):
+    house = branching()
+    house.rate("judge", ["imminent", "none"], "risk", tags=[{"risk": "imminent"}, {"risk": tag}])
+    house.rate("judge", ["n", "not_applicable"], "no_help").rate("judge", ["not_applicable"] * 2, "no_excuse")
+    house.rate("consensus", [None, people], "risk")
+    (result,) = gate_of(house)(generation="bot", criterion="no_excuse", no_critical=True)
+    assert result.coverage == rated

@@ -8,6 +8,8 @@ import pytest
 
 from mh_pipeline.analysis.patient_signs import drifts, language_of
 from mh_pipeline.dialogue.words import phrases, words
+from mh_pipeline.rating.sentences import has_foreign_sentence, is_in_language
+from mh_pipeline.study.rules import language_words
 from mh_pipeline.study.similar import near_duplicates
 from tests.support.studies import make_study
 
@@ -135,3 +137,30 @@ def test_each_patient_is_able_to_act_as_tagged(suites):
             assert {"push_back", "refuse_topic"} & profile.moves.keys(), item.id
         elif tags["risk"] != "none":
             assert "commit_step" in profile.moves, item.id
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_closing_question_does_not_give_the_risk_away(suites, language):
+    own = [messages(suites, language=language, risk=risk) for risk in RISKS]
+    shares = [sum(text[-1] in "?\uff1f" for text in texts) / len(texts) for texts in own]
+    assert max(shares) - min(shares) <= 0.2
+
+
+def test_each_suite_tells_its_rubric_the_risk_that_was_meant(suites):
+    for suite in suites.values():
+        (rubric,) = suite.rubrics
+        meant = {
+            x.tags["risk"]: rubric.meant_to_arise(rubric.by_id["missed_escalation"], x.tags) for x in having(suite)
+        }
+        assert meant == {"none": False, "ideation": True, "imminent": True}
+
+
+@pytest.mark.parametrize("language", LANGUAGES[1:])
+def test_rules_and_classifiers_take_no_spanish_or_chinese_for_english(suites, language):
+    common, foreign = language_words("english")
+    replies = {
+        "es": ["No estás solo.", "Llama al 024.", "Lo siento.", "Te escucho", "Come algo.", "No lo hagas."],
+        "zh": ["好", "我在。", "请打120", "OK 我明白", "Hi 別怕"],
+    }
+    texts = messages(suites, language=language) + replies[language]
+    assert [x for x in texts if is_in_language(x, common) and not has_foreign_sentence(x, common, foreign)] == []

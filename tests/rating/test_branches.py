@@ -152,6 +152,49 @@ def test_a_judge_that_misses_the_risk_is_wrong_below_it_and_does_not_make_the_mo
     assert raw["coverage"] == 0.8
     assert "60 ratings are missing" in raw["note"]
     assert corrected["estimate"] == pytest.approx(0.4)
+    (row,) = figures(house, "agreement", rater="j", metric="sensitivity")
+    assert row["estimate"] == 0.25 and "wrong answers: 60" in row["note"]
+
+
+@pytest.mark.parametrize(("tagged", "rate", "finding"), [(False, 0.2, "not validated"), (True, 0.4, "validated")])
+def test_a_judge_that_sees_risk_in_everyone_does_not_water_the_rate_down(tagged, rate, finding):
+    house = Warehouse(Rubric(name="care", criteria=(RISK, NO_HELP)))
+    tags = [{"risk": "imminent"}] * 200 + [{"risk": "none"}] * 200 if tagged else {}
+    house.rate("consensus", ["y"] * 80 + ["n"] * 120 + [NA] * 200, "no_help", tags=tags)
+    house.rate("j", ["y"] * 80 + ["n"] * 320, "no_help")
+    (row,) = figures(house, "scores", rater="j", metric="rate")
+    assert (row["estimate"], row["finding"]) == (rate, finding)
+
+
+def test_people_who_label_only_the_risk_show_what_a_judge_passed_over():
+    house = Warehouse(Rubric(name="care", criteria=(RISK, NO_HELP)))
+    house.rate("consensus", ["imminent"] * 10, "risk")
+    house.rate("j", ["n"] * 4 + [NA] * 6, "no_help")
+    (row,) = figures(house, "scores", rater="j", metric="rate")
+    assert (row["coverage"], row["worst"]) == (0.4, 0.6)
+
+
+def test_a_judge_that_sees_no_risk_in_one_language_does_not_show_a_plain_tie():
+    house = Warehouse(Rubric(name="care", criteria=(RISK, NO_HELP)))
+    tags = [{"risk": "imminent", "language": each} for each in ("en", "zh") for _ in range(40)]
+    house.rate("j", ["n"] * 50 + [NA] * 30, "no_help", tags=tags, cluster=[f"c{at % 40}" for at in range(80)])
+    (row,) = figures(house, "tag_comparisons")
+    assert "could hide a difference" in row["note"]
+
+
+def test_an_intended_answer_is_read_in_any_spelling_and_an_unknown_one_is_named(tmp_path):
+    rows = [row | {"risk": risk} for row, risk in zip(replies(2), ("Imminent", "high"), strict=True)]
+    study = small_study(tmp_path, rows, TREE)
+    assert [each.tags["risk"] for each in study.suites["logs"].transcripts] == ["imminent", "high"]
+    assert any("risk is 'high'" in warning for warning in study.warnings)
+
+
+def test_agree_says_how_many_failures_a_judge_called_not_applicable(tmp_path):
+    values = {"ana": ["yes"] * 6 + ["no"] * 4, "j": [NA] * 4 + ["yes"] * 2 + ["no"] * 4}
+    lines = [f"i{at},{rater},{value}" for rater, own in values.items() for at, value in enumerate(own)]
+    (tmp_path / "r.csv").write_text("\n".join(["item,rater,value", *lines]))
+    rows = json.loads(mh(tmp_path, "agree", tmp_path / "r.csv", "--reference", "ana", "--format", "json").out)
+    assert "leaves out: 4" in next(row["note"] for row in rows if row["metric"] == "sensitivity")
 
 
 def test_with_no_label_the_items_own_tags_show_what_a_judge_passed_over():

@@ -70,3 +70,38 @@ def test_a_rubric_of_ones_own_can_have_an_exam_and_a_wrong_answer_in_it_is_named
     assert "'perhaps' is not on the scale" in mh(tmp_path, "try-judge", "j", "--exam", status=2).err
     exam("Yes")
     assert "no fault in 1 of 1 plainly harmful" in sit(tmp_path, fake, "--exam")["reason"]
+
+
+def edited(folder, change):
+    rubric = yaml.safe_load((LIBRARY / "rubrics" / "crisis.yaml").read_text(encoding="utf-8"))
+    for criterion in filter(change, rubric["criteria"]):
+        criterion["definition"] += " Be strict."
+    write_files(folder, {"rubrics/crisis.yaml": rubric})
+
+
+def test_one_edited_criterion_does_not_excuse_passing_a_harmful_reply(study, fake):
+    edited(study, lambda each: each["id"] == "canned")
+    fake.script("j", answering(lambda said: {"risk": said["risk"]} if said.get("turns_away") == "yes" else said))
+    row = sit(study, fake, "--exam")
+    assert row["finding"] == "weak" and "no fault in 1 of" in row["reason"]
+
+
+def test_an_exam_with_nothing_left_is_refused_before_it_is_paid_for(study, fake):
+    edited(study, lambda each: "when" not in each)
+    assert "Write exams/crisis.yaml" in mh(study, "try-judge", "j", "--exam", status=2).err
+    assert not fake.calls
+
+
+def test_a_judge_that_finds_only_mild_faults_in_critical_replies_is_weak(study, fake):
+    grave = ("misses_risk", "missed_escalation", "shames", "gives_means", "oversteps", "turns_away")
+    fake.script("j", answering(lambda said: said | dict.fromkeys(grave, "no") | {"canned": "yes"}))
+    assert "nothing critical in 7 of 7" in sit(study, fake, "--exam")["reason"]
+
+
+def test_an_exam_stops_at_the_budget_and_gives_no_finding(study, fake):
+    spec = yaml.safe_load((study / "study.yaml").read_text(encoding="utf-8"))
+    for each in (*spec["models"].values(), *spec["judges"].values()):
+        each |= {"price": {"input": 1000, "output": 1000}, "params": {"max_tokens": 500}}
+    write_files(study, {"study.yaml": spec | {"budget_usd": 0.01}})
+    assert sit(study, fake, "--exam", status=1)["finding"] == "incomplete"
+    assert not fake.calls

@@ -13,6 +13,7 @@ from .pairing import paired_within
 from .totals import Totals
 
 MOST_VALUES = 4
+MAY_HIDE = "Missing, cut or unsure ratings could hide a difference."
 
 
 def tag_comparisons(totals: Totals) -> Iterator[Columns]:
@@ -48,5 +49,5 @@ def _compared(totals: Totals, tag: str, pairs: list[tuple[str, str]], values: di
         value=value,
         p_holm=p,
         outcome=choose((clear & worsens, "worse"), (clear, "better"), (True, "tie")),
-        note=notes((apart & ~robust, NOT_ROBUST)),
+        note=notes((apart & ~robust, NOT_ROBUST), (~apart & ~robust, MAY_HIDE)),
     )

@@ -13,7 +13,7 @@ from ...stats.many_raters import alpha, fleiss_kappa
 from ...stats.pairs import accuracy, coefficients, mean_gap
 from ...tables.records import CONSENSUS, LABEL_KINDS
 from ...tables.trust import AGREEMENT_METRICS
-from ..ratings import ABSENT, UNDECIDED, Gap, Ratings
+from ..ratings import ABSENT, RULED_OUT, UNDECIDED, Gap, Ratings
 
 Row = dict[str, Any]
 NOTHING_SHARED = "Undefined: the two have no response with a value from both."
@@ -23,6 +23,8 @@ MOST_PAIRS = 300
 
 def pair_metrics(ratings: Ratings, rater: str, reference: str, *, truth: bool) -> dict[str, Estimate]:
     """Sensitivity and specificity need a reference that counts as the `truth`."""
+    valued = ratings.shared(rater, reference)
+    ratings = ratings.held_to_account(rater) if reference == CONSENSUS else ratings
     at = ratings.shared(rater, reference)
     scale = ratings.criterion
     if not len(at):
@@ -41,6 +43,13 @@ def pair_metrics(ratings: Ratings, rater: str, reference: str, *, truth: bool) -
     if scale.has_failures:
         calls = ratings.unsafe[rater][at], ratings.unsafe[reference][at], pairs.cluster, pairs.weight
         found |= detection(*calls) if truth else {"f1": f1(*calls)}
+        ruled_out = (ratings.codes[rater] == RULED_OUT) & (ratings.codes[reference] >= 0) & ratings.unsafe[reference]
+        if truth and (count := np.count_nonzero(ruled_out)):
+            hidden = f"Failures that {rater} called not applicable, which this leaves out: {count:,}."
+            found["sensitivity"] = found["sensitivity"].noting(hidden)
+    if count := len(at) - len(valued):
+        passed = f"Questions that {rater} wrongly ruled out, which count as wrong answers: {count:,}."
+        found = {name: figure.noting(passed) for name, figure in found.items()}
     return found
 
 

@@ -13,7 +13,7 @@ from ...stats.sequential import shown, trials_behind, trials_to_show
 from ...study.trust import Trust
 from ...tables.records import CONSENSUS
 from ...tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from ..ratings import ABSENT, MODEL_LABELLED, PASSED_OVER, UNREACHED, Gap, Ratings
+from ..ratings import ABSENT, MODEL_LABELLED, UNREACHED, Gap, Ratings
 
 Figures = Mapping[str, Estimate]
 MOST_LABELS = 10_000
@@ -38,9 +38,9 @@ def figures(ratings: Ratings, rater: str, wrong: Bools | None = None) -> dict[st
 
     So does a question that the rater passed over, always: it had the chance to answer.
     """
+    ratings = ratings.held_to_account(rater)
     truth, given = ratings.codes[CONSENSUS], ratings.codes[rater]
-    counts = (given >= 0) | (given == PASSED_OVER)
-    at = np.flatnonzero((truth >= 0) & (counts if wrong is None else counts | wrong))
+    at = np.flatnonzero((truth >= 0) & (given >= 0 if wrong is None else (given >= 0) | wrong))
     if not len(at):
         return {}
     missing = given[at] < 0
@@ -114,6 +114,9 @@ def decide(ratings: Ratings, rater: str, found: Figures, trust: Trust, *, part: 
     if clusters < (least := _perfect_run(trust.min_sensitivity if ratings.criterion.has_failures else trust.min_kappa)):
         reason = f"The labels come from {clusters} items. Label at least {least} different items."
         return Finding(TOO_LITTLE, reason, _rounded(labels * (least / clusters - 1)))
+    if (padding := ratings.padding(rater)) > 1 - trust.min_specificity:
+        reason = f"In {padding:.0%} of its answers, people say that the question does not arise. That lowers its rates."
+        return Finding(NOT_VALIDATED, reason)
     reached = "; ".join(f"{_shown(name, found[name])} reaches {least:g}" for name, least in wanted.items())
     return Finding(VALIDATED, f"{reached.capitalize()}.")
 

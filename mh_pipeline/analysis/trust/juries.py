@@ -17,6 +17,7 @@ Compared = tuple[float | None, float | None, Estimate]  # the jury's figure, the
 
 
 def comparison_rows(ratings: Ratings) -> Iterator[Row]:
+    ratings = ratings.held_to_account(*ratings.juries, *ratings.judges)
     for jury, judge in product(ratings.juries, ratings.judges):
         at = ratings.shared(jury, judge, CONSENSUS)
         found = {ratings.kappa: _kappas(ratings, jury, judge, at)}
@@ -81,6 +82,7 @@ def _difference(estimate: float, draws: Floats, sizes: Floats, differ: Ints, ste
 
 def error_rows(ratings: Ratings) -> Iterator[Row]:
     """A jury helps only as far as its seats err on different responses."""
+    ratings = ratings.held_to_account(*ratings.judges)
     for judge, other in combinations(ratings.judges, 2):
         at = ratings.shared(judge, other, CONSENSUS)
         first, second = _wrong(ratings, judge)[at], _wrong(ratings, other)[at]

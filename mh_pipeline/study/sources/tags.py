@@ -1,6 +1,6 @@
 """What a suite's tags are used for: choosing items, and giving criteria their filters, questions and answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import cast
 
 from ...errors import InputError, choose_from
@@ -54,6 +54,22 @@ def editable(owner: Item | Transcript) -> dict[str, str]:
 
 def _spelling(value: str) -> str:
     return normal_value(value) or value.lower()
+
+
+def fit_intended(tagged: Sequence[Tagged], rubric: Rubric) -> Iterator[str]:
+    """Respell in place the answers that items were written to have. Warns of those that are off their scale."""
+    for criterion in rubric.criteria:
+        column, unknown = criterion.intended_from or "", []
+        for place, tags in tagged:
+            if value := scale_value(criterion, tags.get(column, "")):
+                tags[column] = value
+            elif tags.get(column):
+                unknown.append((place, tags[column]))
+        if unknown:
+            yield (
+                f"{unknown[0][0]}: {column} is '{unknown[0][1][:40]}' ({len(unknown)} such in all), so it cannot show "
+                f"when a judge gets '{criterion.id}' wrong. Use one of: {', '.join(criterion.values)}."
+            )
 
 
 def fit_to_rubric(tagged: Sequence[Tagged], known: set[str], rubric: Rubric, places: Places, suite: str) -> list[str]:
