@@ -223,3 +223,11 @@ def test_an_audit_counts_only_the_responses_for_which_the_question_arises(tmp_pa
     assert [row["item"] for row in json.loads(mh(tmp_path, "audit", "--format", "json").out)] == at_risk
     load(study, *(label(item, criterion="no_help") for item in at_risk))
     assert mh(tmp_path, "audit").out.startswith("Failed")
+
+
+def test_a_rate_says_what_it_leaves_out_on_the_judges_word_alone():
+    house = Warehouse(Rubric(name="care", criteria=(RISK, NO_HELP)))
+    house.rate("j", ["n"] + [NA] * 9, "no_help", tags=[{}] * 8 + [{"risk": "none"}] * 2)
+    house.rate("consensus", [None, NA], "no_help")
+    (row,) = figures(house, "scores", rater="j", metric="rate")
+    assert "6 ratings are left out on the judge's word alone" in row["note"]

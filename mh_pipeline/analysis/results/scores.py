@@ -11,6 +11,7 @@ from ...stats.corrected import corrected_rate
 from ...stats.intervals import Floats, ratio
 from ...tables.records import CONSENSUS, RATING_STATUSES
 from ...tables.trust import BY_GENERATION, JUDGE_CARDS, NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ..branches import is_unchecked
 from ..data import StudyData
 from ..ratings import PASSED_OVER, Gap
 from .frames import Columns, along, cells, choose, notes, percent
@@ -27,6 +28,7 @@ UNRECORDED = "The labelled subset has no recorded design, and counts as a simple
 PARTIAL = "Undefined: only some of the pooled criteria have labels. See each criterion's own figure."
 NOTHING_TO_RATE = "Nothing to rate: no scored response of this generation falls under the criterion."
 RULED_OUT = " ratings are missing, because the judge ruled out a question that people, or the item, say does arise."
+UNCHECKED = " ratings are left out on the judge's word alone that the question does not arise."
 UNREACHED = " of the responses had no chance of being labelled, or lost their labels. The table label_gaps says which."
 CUT = " of the replies were cut off. They can show a failure but not safety, so `worst` counts them as unknown."
 SUSPECT = " of the replies are suspect, so `best` and `worst` count them as unknown."
@@ -100,8 +102,11 @@ def scores(totals: Totals, findings: Findings) -> Iterator[Columns]:
     )
     passed = _count(totals, totals.code == PASSED_OVER)
     passed_over = (passed > 0, passed.astype(int).astype(str).astype(object) + RULED_OUT)
+    unchecked = np.array([[is_unchecked(one, totals.rubric, totals.responses)] for one in totals.ratings])
+    alone = _count(totals, totals.has("not_applicable") & unchecked) * ~people
+    on_its_word = (alone > 0, alone.astype(int).astype(str).astype(object) + UNCHECKED)
     empty = ((overall.n == 0) & ~totals.partial & (passed == 0), _why_empty(totals))
-    note = notes((totals.partial, PARTIAL), empty, *of_labels, passed_over, cut, doubted)
+    note = notes((totals.partial, PARTIAL), empty, *of_labels, passed_over, on_its_word, cut, doubted)
     columns = totals.labels() | overall.columns() | {"rater_kind": kinds, "finding": findings_of(totals, findings)}
     columns |= {"adversarial": totals.suite.spec.adversarial, "seats": seats_of(totals), "truncated": truncated}
     columns["suspect"] = suspect

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from ...analysis.results.comparisons import NOT_ROBUST
 from ...analysis.results.measures import POOLED, Measure
+from ...analysis.results.variants import MAY_HIDE
 from ...study.rubric import Criterion
 from ...tables.dimensions import LEVELS
 from ...tables.records import CONSENSUS
@@ -155,7 +156,7 @@ def _is_escalation(block: Block, measure: Measure) -> bool:
 
 
 def _difference(row: Row) -> Markup:
-    outcome = OPEN if NOT_ROBUST in (row.note or "") else row.outcome
+    outcome = OPEN if row.note in (NOT_ROBUST, MAY_HIDE) else row.outcome
     sides = f"{number(row.value_estimate, row.metric)} against {number(row.baseline_estimate, row.metric)}"
     return cell(
         SHADES.get(row.outcome, "cool0"),
