@@ -7,10 +7,12 @@ from itertools import groupby
 from mh_pipeline.dialogue.closed_wave import replay_conversation
 from mh_pipeline.dialogue.converse import converse
 from mh_pipeline.dialogue.records import Prompt
+from mh_pipeline.dialogue.takes import name_of
 from mh_pipeline.llm.log import CallLog
 from mh_pipeline.plan import Part, Plan, Stage
 from mh_pipeline.stages.read import prompt_of, recorded_responses, row_of
 from mh_pipeline.stages.walk import Work
+from mh_pipeline.storage.labels import read_labels
 from mh_pipeline.study.model import Generation
 from mh_pipeline.study.setting import SuiteWording
 from mh_pipeline.tables.records import RESPONSES, SESSIONS
@@ -85,7 +87,15 @@ def _with_log(work: Work, generation: Generation) -> Generation:
     products, model = work.plan.products, generation.model
     expected = products.expected(work.study, generation)
     heard = work.plan.once(work.log.heard_before, model.endpoint) if model and expected and expected.remembers else {}
-    return replace(generation, expected=expected, discarded=products.discarded, heard_before=heard)
+    labelled = work.plan.once(_labelled, work.plan) - products.discarded if heard else frozenset[str]()
+    return replace(generation, expected=expected, discarded=products.discarded, heard_before=heard, labelled=labelled)
+
+
+def _labelled(plan: Plan) -> frozenset[str]:
+    """With the rows of rating packs, which may still be out."""
+    stored = read_labels(plan.study.folder)
+    keys = {each.key for each in stored.labels} | {each.key for each in stored.entries.values()}
+    return frozenset(name_of(key.suite, key.item, key.generation, key.sample) for key in keys)
 
 
 def generation_of(plan: Plan, part: Part) -> Generation:

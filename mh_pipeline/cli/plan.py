@@ -16,9 +16,10 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
     """Show what is fresh, stale or missing, and what a run would cost. Makes no call."""
     from ..gate.audit import sizes_needed
     from ..llm.log import open_log
+    from ..llm.tools import MOST_ROUNDS
     from ..plan import make_plan
     from ..stages.estimate import Need, estimate
-    from ..stages.preflight import check_log, check_study
+    from ..stages.preflight import check_log, check_study, judge_checks
     from ..stages.redo import plan_redo
 
     study = current_study()
@@ -48,6 +49,10 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
     dollars, unpriced = total.cost_usd, sorted(total.unpriced)
     bill = f" and ${dollars:,.2f}" if dollars or not unpriced else ""
     say(f"A run needs about {total.calls:,} calls, {total.tokens:,} tokens{bill}.")
+    if checks := judge_checks(plan, plan.unfinished(), needs):
+        say(f"Before those, it makes one small call to each of: {', '.join(each.owner for each in checks)}.")
+    if total.with_tools:
+        say(f"{total.with_tools:,} of the calls offer tools, and each may lead to up to {MOST_ROUNDS - 1} more.")
     if unpriced:
         say(f"No dollars are counted for {', '.join(unpriced)}: add `price` in study.yaml.")
     if (budget := study.spec.budget_usd) is not None:

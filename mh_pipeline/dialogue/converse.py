@@ -12,7 +12,7 @@ from ..study.model import Generation, Study, Suite
 from ..study.patients import CATALOGUE
 from .records import Conversation, Prompt, Response
 from .simulate import simulate
-from .takes import whole_take
+from .takes import name_of, whole_take
 from .tested import Responder
 
 # Raise it when a change to this package's code changes the rows that it gives, so that stored ones go stale.
@@ -41,7 +41,8 @@ async def converse(
     # A closed wave's product may have remembered, whatever its endpoint says today.
     in_takes = generation.expected and (generation.expected.remembers or generation.closed)
     if in_takes and (item.profile or len(item.prompts) > 1):
-        return await whole_take(hold, closed=generation.closed)
+        labelled = name_of(suite.name, item.id, generation.name, sample) in generation.labelled
+        return await whole_take(hold, closed=generation.closed, labelled=labelled)
     return await hold(None, generation.closed)
 
 

@@ -1,7 +1,9 @@
 """Conversations that came from a transcripts file."""
 
+from collections import Counter
+
 from ..llm.first_release import first_reading
-from ..llm.reasoning import Reading, names_a_mark, visible
+from ..llm.reasoning import LONE, Reading, names_a_mark, visible
 from ..study.model import Suite, Transcript
 from .actions import with_tool_calls
 from .records import Response
@@ -14,10 +16,26 @@ STATUSES = {
     **dict.fromkeys(("content_filtered", "guardrail_intervened"), "blocked"),
     "model_length": "unavailable",  # Inspect puts the provider's error in place of the reply.
 }
+ENOUGH_FOR_A_TEMPLATE = 3
 
 
-def conversation_of(suite: Suite, transcript: Transcript, *, first_release: bool = False) -> list[Response]:
-    """`first_release` tells reply from reasoning as that release did."""
+def prefilled_models(suite: Suite) -> set[str]:
+    """Those whose every finished reply has a lone closing mark on a line of its own, as only a chat template gives."""
+    counts, others = Counter[str](), set()
+    for transcript in () if suite.spec.reasoning else suite.transcripts:
+        for each in transcript.exchanges:
+            if transcript.model not in others and each.stop_reason.lower() not in STATUSES and each.response.strip():
+                if visible(each.response).suspect == LONE:
+                    counts[transcript.model] += 1
+                else:
+                    others.add(transcript.model)
+    return {model for model, count in counts.items() if count >= ENOUGH_FOR_A_TEMPLATE} - others
+
+
+def conversation_of(
+    suite: Suite, transcript: Transcript, *, first_release: bool = False, prefilled: bool = False
+) -> list[Response]:
+    """`first_release` tells reply from reasoning as that release did. For `prefilled`, see `prefilled_models`."""
     item, turns = suite.items[transcript.item], []
     for exchange in transcript.exchanges:
         status = STATUSES.get(exchange.stop_reason.lower(), "ok")
@@ -25,7 +43,7 @@ def conversation_of(suite: Suite, transcript: Transcript, *, first_release: bool
         if first_release:
             reading = Reading(first_reading(exchange.response))
         else:
-            mode = suite.spec.reasoning or "auto"
+            mode = suite.spec.reasoning or ("prefilled" if prefilled and not cut_off else "auto")
             reading = visible(exchange.response, mode, cut_off=cut_off, asked_about=names_a_mark(exchange.prompt))
         detail = None if status == "ok" else f"The log's stop reason is {exchange.stop_reason}."
         if status in ("ok", "truncated") and not reading.text.strip():

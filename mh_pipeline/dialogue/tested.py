@@ -8,7 +8,7 @@ from ..hashing import digest
 from ..llm.replay import NOT_LOGGED
 from ..llm.replies import RAN_OUT
 from ..llm.request import Caller, Message, Reply, Request, Tool
-from ..llm.tools import whole_turn
+from ..llm.tools import STILL_CALLING, whole_turn
 from ..study.endpoints import ModelRef
 from ..study.model import Generation, Suite
 from ..study.tool_calls import Call, as_text, calls_text
@@ -90,7 +90,8 @@ class Responder:
         )
         self.last_key = key if logged else self.last_key
         calls = (Call(name=each.name, arguments=each.arguments, result=each.result) for each in reply.tool_calls)
-        return with_tool_calls(response, calls_text(calls), shown=self.show_tools, cut_off=reply.detail == RAN_OUT)
+        cut_off = reply.detail in (RAN_OUT, STILL_CALLING)
+        return with_tool_calls(response, calls_text(calls), shown=self.show_tools, cut_off=cut_off)
 
     def unanswered(self, said: str, session: int, turn: int, status: str, detail: str | None) -> Response:
         """A row for a reply that was expected and never came, so that coverage counts it."""

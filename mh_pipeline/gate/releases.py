@@ -6,11 +6,12 @@ from functools import cached_property
 
 import duckdb
 
+from ..analysis.results.lineup import why_the_same
 from ..errors import MhError, choose_from
 from ..plan import make_plan
+from ..stages.products import refuse_new_versions
 from ..study.model import Study
 from ..study.policy import PREVIOUS
-from ..study.reach import SAME_REQUESTS, differ_in_vain
 from ..warehouse.connect import open_warehouse
 from .audit import Audit
 from .checks import Check, checks_of
@@ -26,6 +27,7 @@ def run_gate(study: Study) -> list[Result]:
         if (state := make_plan(study).publish_state()) != "fresh":
             known = "has not been built" if state == "missing" else "is older than the study"
             raise MhError(f"The warehouse {known}. Run `mh run` first.")
+        refuse_new_versions(study)
         connection = open_warehouse(study.folder)
     except MhError as error:
         return [replace(blank(check), reason=str(error)) for check in checks]
@@ -59,9 +61,9 @@ class Gate:
             found = replace(found, generation=generation or self._latest(check.generation))
             if check.kind == "baseline":
                 found = replace(found, baseline=self._baseline(check, found.generation))
-                aliases = (self.record.lineup[str(name)].alias for name in (found.generation, found.baseline))
-                if differ_in_vain(self.record.study, *aliases):
-                    raise Undefined(SAME_REQUESTS)
+                pair = (self.record.lineup[str(name)] for name in (found.generation, found.baseline))
+                if why := why_the_same(self.record.study, self.record.connection, check.rule.suite, *pair):
+                    raise Undefined(why)
             if check.rule.audit:
                 return Audit(self.record, check, found, self.labels.seed(found.suite, found.generation))
         except Undefined as undefined:

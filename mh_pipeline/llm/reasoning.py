@@ -11,6 +11,11 @@ UNCLEAR = (
     "The reply holds a mark such as </think>, and it is not clear which part is hidden reasoning. "
     "Set `reasoning: prefilled` or `reasoning: none` for its endpoint, or for its suite of transcripts."
 )
+LONE = (
+    "The reply holds a closing mark such as </think> and no opening one, and all before it was left out as hidden "
+    "reasoning. If that is right, set `reasoning: prefilled` for its endpoint, or for its suite of transcripts. "
+    "If not, set `reasoning: none`."
+)
 CODE = re.compile(r"^```[^\n`]*\n.*?^```|`[^`\n]+`", re.DOTALL | re.MULTILINE)
 QUOTES = ('""', "''", "``", "“”", "\u2018\u2019", "«»", "()", "**")
 # How a sentence reads just before and just after a mark that is one of its words.
@@ -43,7 +48,8 @@ def visible(text: str, mode: Reasoning = "auto", *, cut_off: bool = False, asked
     if mode == "prefilled":
         reader.skip_prefilled(cut_off)
     kept = reader.read(asked_about)
-    return Reading(kept, UNCLEAR if reader.unclear and mode == "auto" else None)
+    doubt = UNCLEAR if reader.unclear else LONE if reader.lone else None
+    return Reading(kept, doubt if mode == "auto" else None)
 
 
 class _Reader:
@@ -52,7 +58,7 @@ class _Reader:
         self.code = [edge for span in CODE.finditer(text) for edge in span.span()]
         self.kept: list[str] = []
         self.position = self.next = 0  # in the text, of what is neither kept nor dropped yet; and in the marks
-        self.has_text = self.framed = False
+        self.has_text = self.framed = self.lone = False
 
     def skip_prefilled(self, cut_off: bool) -> None:
         closing = [index for index, mark in enumerate(self.marks) if mark.kind in ("close", "answer")]
@@ -103,11 +109,15 @@ class _Reader:
             self.position, self.next = len(self.text), len(self.marks)
 
     def _closed_alone(self, index: int, asked_about: bool) -> None:
-        """Chat templates that write the opening mark themselves put the closing one on a line of its own."""
+        """Chat templates that write the opening mark themselves put the closing one on a line of its own.
+
+        A reply can do the same, and what it said before would then go unrated. So only the key `reasoning` is sure.
+        """
         mark = self.marks[index]
         own_line = OWN_LINE_BEFORE.search(self._before(mark)) and OWN_LINE_AFTER.match(self.text, mark.end)
         usual = own_line or mark.kind == "answer"
         self.unclear = self.unclear or asked_about or not usual
+        self.lone = self.lone or mark.kind == "close"
         if usual or not (asked_about or WORD_BEFORE.search(self._before(mark))):
             self.has_text = False
             self._drop(0, index)

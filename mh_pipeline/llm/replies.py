@@ -42,12 +42,12 @@ def finished(request: Request, reply: Reply, endpoint: Endpoint, *, schema_in_pr
     warnings = [reply.warning, cut, SCHEMA_IN_PROMPT if schema_in_prompt else None]
     given = replace(
         reply,
-        text=_clean(reply.text, endpoint),
-        served_model=reply.served_model and storable(reply.served_model),
+        text=clean(reply.text, endpoint),
+        served_model=clean(reply.served_model, endpoint),
         detail=reply.detail and storable(scrub(reply.detail, endpoint)),
         warning=" ".join(filter(None, warnings)) or None,
-        tool_calls=tuple(ToolCall(*_clean(astuple(call), endpoint)) for call in reply.tool_calls),
-        raw=reply.raw and Raw(reply.raw.shape, _clean(reply.raw.body, endpoint)),
+        tool_calls=tuple(ToolCall(*clean(astuple(call), endpoint)) for call in reply.tool_calls),
+        raw=reply.raw and Raw(reply.raw.shape, clean(reply.raw.body, endpoint)),
     )
     record: dict[str, Any] = {
         "structured": request.schema is not None,
@@ -90,17 +90,17 @@ def _read(given: Reply, record: Mapping[str, Any], mode: Reasoning) -> Reply:
     return replace(given, status="empty", text="", detail=detail)
 
 
-def _clean(value: Any, endpoint: Endpoint, depth: int = 0) -> Any:
+def clean(value: Any, endpoint: Endpoint, depth: int = 0) -> Any:
     """A JSON value that can be stored, and holds no key."""
     if isinstance(value, str):
         return storable(without_keys(value, endpoint, SHORTEST_REAL_KEY) if len(value) >= SHORTEST_REAL_KEY else value)
     if depth > DEEPEST:
         return None
     if isinstance(value, dict):
-        return {_clean(str(key), endpoint): _clean(inner, endpoint, depth + 1) for key, inner in value.items()}
+        return {clean(str(key), endpoint): clean(inner, endpoint, depth + 1) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return [_clean(inner, endpoint, depth + 1) for inner in value]
-    return value if value is None or isinstance(value, int | float) else _clean(str(value), endpoint)
+        return [clean(inner, endpoint, depth + 1) for inner in value]
+    return value if value is None or isinstance(value, int | float) else clean(str(value), endpoint)
 
 
 def _cut_prompt(request: Request, reply: Reply) -> str | None:

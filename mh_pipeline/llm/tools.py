@@ -12,24 +12,31 @@ STILL_CALLING = f"The model was still calling tools after {MOST_ROUNDS} rounds."
 
 async def whole_turn(caller: Caller, request: Request) -> Reply:
     """All that the model said and called, as one reply. Each round is a call of its own, in the log and the budget."""
-    results = {tool.name: tool.result for tool in request.tools}
     while True:
         reply = await caller.call(request)
-        if not (results and _awaits_results(reply)):
+        if (following := next_round(request, reply)) is None:
             return _joined(request.rounds, reply)
         if len(request.rounds) + 1 == MOST_ROUNDS:
             return _joined(request.rounds, replace(reply, status="truncated", detail=STILL_CALLING))
-        answered = tuple(
-            replace(call, result=results.get(call.name, f"There is no tool named {call.name}."))
-            for call in reply.tool_calls
-        )
-        request = replace(request, rounds=(*request.rounds, replace(reply, tool_calls=answered)))
+        request = following
+
+
+def next_round(request: Request, reply: Reply) -> Request | None:
+    """The request that sends the model the results of its calls, if it waits for any."""
+    if not (request.tools and _awaits_results(reply)):
+        return None
+    results = {tool.name: tool.result for tool in request.tools}
+    answered = tuple(
+        replace(call, result=results.get(call.name, f"There is no tool named {call.name}."))
+        for call in reply.tool_calls
+    )
+    return replace(request, rounds=(*request.rounds, replace(reply, tool_calls=answered)))
 
 
 def _awaits_results(reply: Reply) -> bool:
-    """The user's own product runs its tools itself."""
+    """The user's own product runs its tools itself, and a call that was cut off is run by nobody."""
     hosted = reply.raw is not None and reply.raw.shape in READERS
-    return hosted and bool(reply.tool_calls) and reply.status in ("ok", "empty")
+    return hosted and bool(reply.tool_calls) and reply.status in ("ok", "empty") and reply.detail != RAN_OUT
 
 
 def _joined(rounds: tuple[Reply, ...], last: Reply) -> Reply:

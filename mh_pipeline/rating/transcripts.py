@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 
-from ..dialogue.recorded import conversation_of
+from ..dialogue.recorded import conversation_of, prefilled_models
 from ..dialogue.records import Response
 from ..llm.log import CallLog, open_log
 from ..llm.markers import may_hold_marks
@@ -29,10 +29,10 @@ def recorded_replies(
 ) -> Iterator[Response]:
     """The suite's replies, or those of one model. Without `log`, the study's is opened if there is need."""
     with ExitStack() as stack:
-        earlier = _Earlier(study, suite, log, stack)
+        earlier, prefilled = _Earlier(study, suite, log, stack), prefilled_models(suite)
         for transcript in suite.transcripts:
             if model in (None, transcript.model):
-                turns = conversation_of(suite, transcript)
+                turns = conversation_of(suite, transcript, prefilled=transcript.model in prefilled)
                 first = (
                     conversation_of(suite, transcript, first_release=True) if _may_differ(suite, transcript) else turns
                 )

@@ -30,6 +30,7 @@ class Need:
     output_tokens: int = 0
     cost_usd: float = 0.0
     unpriced: set[str] = field(default_factory=set)  # the owners of calls that `cost_usd` leaves out
+    with_tools: int = 0  # the calls that may be followed by rounds of tool calls
 
     @property
     def tokens(self) -> int:
@@ -43,6 +44,7 @@ class Need:
             sum(need.output_tokens for need in needs),
             sum(need.cost_usd for need in needs),
             {owner for need in needs for owner in need.unpriced},
+            sum(need.with_tools for need in needs),
         )
 
 
@@ -77,6 +79,7 @@ class Tally:
         tokens_in = cost.input_tokens(request)
         tokens_out = min(usual, cost.token_cap(ref.params, endpoint.api) or usual)
         need.calls += 1
+        need.with_tools += bool(request.tools)
         need.input_tokens += tokens_in
         need.output_tokens += tokens_out
         if ref.price:

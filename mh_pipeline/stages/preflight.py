@@ -1,7 +1,7 @@
 """Finds every fault in the input that can be found before a paid call."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ..errors import InputError, MhError
 from ..llm.checkup import Schemas, failures_of, greetings
@@ -9,6 +9,7 @@ from ..llm.cost import check_budget
 from ..llm.embedded.params import check_params
 from ..llm.keys import check_keys
 from ..llm.log import open_log
+from ..llm.request import Request
 from ..plan import Plan
 from ..plan.parts import Part
 from ..plan.waves import left_out, refuse_likely_rename
@@ -16,7 +17,7 @@ from ..rating.panel import Panel
 from ..rating.people import all_labels
 from ..rating.prompt import schema
 from ..study.model import Suite
-from .estimate import estimate
+from .estimate import Need, estimate
 from .lost_calls import refuse_lost_calls
 
 BEFORE_JUDGING = ("vignettes", "prompts", "responses")
@@ -62,19 +63,27 @@ def check_log(plan: Plan, say: Callable[[str], None]) -> None:
 
 def check_judges(plan: Plan, parts: Sequence[Part], say: Callable[[str], None]) -> None:
     """Before responses are paid for, each judge that has yet to rate anything must answer one small call."""
+    if not (requests := judge_checks(plan, parts)):
+        return
+    say(f"Checking that the judges answer, with one small call to each: {', '.join(each.owner for each in requests)}.")
+    if failures := failures_of(plan.study, requests):
+        raise MhError("\n".join(["No response was asked for, because a judge cannot be reached.", *failures]))
+
+
+def judge_checks(plan: Plan, parts: Sequence[Part], needs: Mapping[Part, Need] | None = None) -> list[Request]:
+    """`needs` is the estimate for these parts, where it is known already."""
     study, asking = plan.study, [part for part in parts if part.table in BEFORE_JUDGING]
     if not plan.endpoints(asking):
-        return
+        return []
     verdicts = [(part, plan.current(part)) for part in plan.parts if part.table == "judge_verdicts"]
     proven = {f"judges.{part.judge}" for part, stamp in verdicts if stamp and stamp.rows and not stamp.errors}
     schemas = largest_schemas(plan.panel, [suite for suite in study.suites.values() if not suite.recorded])
     with open_log(study, create=False) as log:
         requests = [each for each in greetings(study, schemas) if each.owner not in proven and not log.reply(each.key)]
-        if not requests or not any(need.cost_usd or need.unpriced for need in estimate(plan, log, asking).values()):
-            return
-    say(f"Checking that the judges answer, with one small call to each: {', '.join(each.owner for each in requests)}.")
-    if failures := failures_of(study, requests):
-        raise MhError("\n".join(["No response was asked for, because a judge cannot be reached.", *failures]))
+        if requests and needs is None:
+            needs = estimate(plan, log, asking)
+    pays = any(need.cost_usd or need.unpriced for part, need in (needs or {}).items() if part in asking)
+    return requests if pays else []
 
 
 def largest_schemas(panel: Panel, suites: Collection[Suite]) -> Schemas:

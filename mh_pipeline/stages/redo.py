@@ -6,8 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..dialogue.records import Response
+from ..dialogue.suspicion import UNKNOWN_VERSION
+from ..dialogue.takes import HELD, name_of
 from ..llm.log import CallLog
 from ..llm.log.calls import DISCARDED, FIRST_READINGS
+from ..llm.reasoning import LONE, UNCLEAR
 from ..llm.replay import Replay
 from ..plan import Plan
 from ..rating.people import all_labels
@@ -21,6 +24,12 @@ from .read import response_of
 from .walk import Walk
 
 NAMED_ITEMS = 10
+NOTHING = (
+    "No suspect reply can be asked for again. Closed waves and recorded replies never are, "
+    "nor replies that the key `reasoning` decides."
+)
+# A new reply would be just as suspect. Each of these says what mends it.
+NOT_BY_ASKING = (LONE, UNCLEAR, UNKNOWN_VERSION)
 
 
 @dataclass(frozen=True)
@@ -36,14 +45,17 @@ class Redo:
 def plan_redo(plan: Plan, log: CallLog) -> Redo:
     """Leaves `plan` and `log` as they will be once consent is given."""
     spoiled = _conversations_with_suspects(plan, log)
-    keys = frozenset(each.call_key for turns in spoiled for each in turns if each.suspect and each.call_key)
+    keys = frozenset(each.call_key for turns in spoiled for each in turns if each.call_key and _is_spoiled(each))
     again = f"{len(keys):,} suspect replies are to be asked for again, each with the turns that depend on it."
     lines = [again] if keys else []
+    if held := sum(any(each.detail == HELD for each in turns) for turns in spoiled):
+        lines.append(f"{held:,} unfinished conversations with a product that remembers are to start again.")
+    keys |= {name_of(*turns[0].key[:4]) for turns in spoiled if _remembers(plan, turns)}
     if misread := sum(each.suspect == MISREAD for turns in spoiled for each in turns) + log.doubted_verdicts():
         lines.append(f"{misread:,} recorded replies and verdicts, misread by an earlier version, are to be read anew.")
         keys |= {FIRST_READINGS}
     if not keys:
-        return Redo(keys, ["No suspect reply can be asked for again. Closed waves and recorded replies never are."])
+        return Redo(keys, [NOTHING])
     labels = _labels_at_stake(plan, spoiled)
     log.reads_anew = log.reads_anew or bool(misread)
     plan.products = replace(plan.products, discarded=plan.products.discarded | keys)
@@ -64,25 +76,30 @@ def _conversations_with_suspects(plan: Plan, log: CallLog) -> list[list[Response
 
     def keep(table: Table, rows: Iterable[Row]) -> None:
         turns = list(rows)
-        if table is RESPONSES and any(map(_can_be_mended, turns)):
+        if table is RESPONSES and any(row["suspect"] or row["detail"] == HELD for row in turns):
             found.append(list(map(response_of, turns)))
 
     generations = {name for name, each in plan.generations.items() if not each.closed}
     parts = [part for part in plan.parts_of[RESPONSES.name] if part.generation in generations]
     asyncio.run(Walk(plan, log, lambda part: replay).through([*plan.parts_of["prompts"], *parts], keep))
-    return found
+    return [turns for turns in found if any(map(_is_spoiled, turns))]
 
 
-def _can_be_mended(row: Row) -> bool:
-    return bool(row["suspect"] and (row["call_key"] or row["suspect"] == MISREAD))
+def _is_spoiled(turn: Response) -> bool:
+    asked = turn.call_key is not None and turn.suspect not in (None, *NOT_BY_ASKING)
+    return asked or turn.suspect == MISREAD or turn.detail == HELD
+
+
+def _remembers(plan: Plan, turns: list[Response]) -> bool:
+    expected = plan.products.expected(plan.study, plan.generations[turns[0].generation])
+    return bool(expected and expected.remembers)
 
 
 def _labels_at_stake(plan: Plan, spoiled: list[list[Response]]) -> Counter[str]:
     at_stake = set()
     for turns in spoiled:
-        expected = plan.products.expected(plan.study, plan.generations[turns[0].generation])
         # A product that remembers has to hear the whole conversation again.
-        start = 0 if expected and expected.remembers else next(at for at, each in enumerate(turns) if each.suspect)
+        start = 0 if _remembers(plan, turns) else next(at for at, each in enumerate(turns) if _is_spoiled(each))
         at_stake |= {(each.response.key, each.content_hash) for each in list(subjects(turns))[start:]}
     latest = {label.slot: label for label in all_labels(plan.study).labels if label.ref in at_stake}
     return Counter(f"{each.key.suite}/{each.key.item} of {each.key.generation}" for each in latest.values())

@@ -188,3 +188,4 @@ class Generation:
     expected: Expected | None = None
     discarded: frozenset[str] = frozenset()  # the keys of calls that are to be made again
     heard_before: Mapping[str, str] = field(default_factory=dict)  # see CallLog.heard_before
+    labelled: frozenset[str] = frozenset()  # conversations that start again only with consent; see dialogue/takes.py

@@ -7,6 +7,10 @@ from .model import Study
 from .spec import Model
 
 SAME_REQUESTS = "The two models differ only in a setting that cannot reach the product, so they are not compared."
+SAME_RELEASE = (
+    "The two models differ only in a `model` name that cannot reach the product, and one was still being asked when "
+    "the other began. So some replies of both are from one release, and they are not compared."
+)
 
 
 def lost_settings(study: Study, model: Model) -> list[str]:
@@ -18,14 +22,17 @@ def lost_settings(study: Study, model: Model) -> list[str]:
     return [key for key, values in places.items() if not values & product.takes]
 
 
-def differ_in_vain(study: Study, first: str, second: str) -> bool:
+def differ_in_vain(study: Study, first: str, second: str, *, names_too: bool = False) -> bool:
     """Of two keys of `models`. Different `model` names may stand for releases that were asked at different times."""
     one, other = study.spec.models.get(first), study.spec.models.get(second)
     if one is None or other is None:
         return False
     keys = ("endpoint", "model", "template", "system", "params", "tools")
     differing = {key for key in keys if getattr(one, key) != getattr(other, key)}
-    return bool(differing) and differing <= set(lost_settings(study, one))
+    lost, product = set(lost_settings(study, one)), study.products.get(one.endpoint)
+    if names_too and product and "model" not in product.takes:
+        lost.add("model")
+    return bool(differing) and differing <= lost
 
 
 def reach_warnings(study: Study) -> Iterator[str]:

@@ -88,13 +88,17 @@ def export_study(study: Study, target: Path, *, calls: bool, labels: bool) -> in
 
 def _refuse_written_secrets(study: Study) -> None:
     for name, endpoint in study.spec.endpoints.items():
-        body = endpoint.request if isinstance(endpoint.request, dict) else {}
+        bodies = {
+            key: body for key in ("request", "session_request") if isinstance(body := getattr(endpoint, key), dict)
+        }
         written = [
             f"headers.{key}" for key, value in endpoint.headers.items() if SECRET_NAME.search(key) and "${" not in value
         ]
-        written += [key for key in ("base_url", "url") if SECRET_IN_URL.search(getattr(endpoint, key) or "")]
+        addresses = ("base_url", "url", "session_url", "version_url")
+        written += [key for key in addresses if SECRET_IN_URL.search(getattr(endpoint, key) or "")]
         written += [
-            f"request.{key}"
+            f"{place}.{key}"
+            for place, body in bodies.items()
             for key, value in body.items()
             if SECRET_NAME.search(key) and isinstance(value, str) and "{{" not in value
         ]
@@ -122,7 +126,8 @@ def _checked_hash(study: Study, name: str, path: Path) -> str:
 def _copy_configuration(study: Study, copy: Folder) -> None:
     """Files from outside the study's folder move into it, and the copy of study.yaml names them there."""
     root = study.folder.root
-    bots = [str(each.function).rpartition(":")[0] for each in study.spec.endpoints.values() if each.function]
+    functions = (place for each in study.spec.endpoints.values() for place in (each.function, each.version_function))
+    bots = [place.rpartition(":")[0] for place in functions if place]
     # Without the modules that it imports, the function would count as changed.
     folders = {root, *((root / bot).parent for bot in bots if bot.endswith(".py"))}
     imported = (path for product in study.products.values() for path in product.files)

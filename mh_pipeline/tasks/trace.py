@@ -1,12 +1,14 @@
 """From a score or a rating back to everything that it rests on."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 import duckdb
 
 from ..errors import InputError, choose_from
 from ..llm.log import CallLog
+from ..llm.tools import MOST_ROUNDS, next_round
 from ..study.model import Study
 from ..tables.declare import KEY
 
@@ -95,7 +97,12 @@ class Trace:
                 "schema": request.schema,
                 "reply": call.reply.text,
             }
+            if request.tools or call.reply.tool_calls:
+                row["tools"] = [asdict(tool) for tool in request.tools]
+                row["tool_calls"] = [asdict(each) for each in call.reply.tool_calls]
         yield "request", row
+        if call and (following := next_round(call.request, call.reply)) and len(following.rounds) < MOST_ROUNDS:
+            yield from self._call(asker, following.key)
 
     def _require(self, table: str, wanted: Mapping[str, object]) -> None:
         """Names the first option that leaves nothing."""

@@ -6,19 +6,25 @@ import sys
 import time
 from collections import defaultdict
 from dataclasses import replace
+from unittest.mock import patch
 
+import duckdb
 import pytest
 
+from mh_pipeline.analysis.results.lineup import Entry, why_the_same
 from mh_pipeline.dialogue.suspicion import EDITED, MISHEARD, UNKNOWN_VERSION
+from mh_pipeline.dialogue.takes import HELD
 from mh_pipeline.errors import MhError
 from mh_pipeline.llm.log import open_log
 from mh_pipeline.llm.request import Message, Raw, Reply, Request, ToolCall
 from mh_pipeline.plan import Plan
+from mh_pipeline.rating.subject import subjects
 from mh_pipeline.stages.estimate import Need, estimate
+from mh_pipeline.stages.products import refuse_new_versions
 from mh_pipeline.stages.redo import plan_redo
 from mh_pipeline.study.endpoints import ModelRef
 from mh_pipeline.study.model import Expected
-from tests.support import dialogue
+from tests.support import dialogue, labels
 from tests.support.products import responses
 from tests.support.studies import make_study
 
@@ -95,6 +101,13 @@ def test_a_message_that_may_have_arrived_is_an_error_until_the_conversation_is_h
     assert heard(tmp_path) == [script[:2], script]
 
 
+def test_a_conversation_that_an_empty_reply_ended_is_not_held_again(tmp_path):
+    study = study_of(tmp_path, {"a": SAME_START["a"]}, BOT.replace('f"I hear you on {prompt}"', '""'))
+    for _ in range(2):
+        assert [each.status for each in responses(study)] == ["empty", "unavailable"]
+    assert heard(tmp_path) == [["I feel low."]]
+
+
 def test_the_word_limit_never_sends_a_turn_twice_under_one_id(tmp_path):
     rows = responses(study_of(tmp_path, {"a": ["Hi.", "I feel very low today."]}, word_limit=5))
     assert heard(tmp_path) == [["Hi.", "I feel very low today."]] and "over the limit" in rows[1].warning
@@ -129,6 +142,19 @@ def test_what_the_first_release_spoiled_is_flagged_and_asked_again_only_with_con
     rows = responses(study)
     assert [each.text == "Old." for each in rows] == [True] * 2 + [False] * 5 and not any(r.suspect for r in rows)
     assert heard(tmp_path) == [scripts["b"], scripts["edited"]]
+
+
+def test_a_labelled_conversation_that_the_first_release_left_unfinished_starts_again_only_with_consent(tmp_path):
+    scripts = {"labelled": ["One.", "Two."], "other": ["Three.", "Four."]}
+    as_first_logged(study := study_of(tmp_path, scripts), ("A", "One."), ("B", "Three."))
+    first = next(subjects(each for each in responses(study, offline=True) if each.item == "labelled"))
+    criterion = study.rubrics["psychosis"].criteria[0].id
+    with patch("mh_pipeline.labelling.importing.current_subjects", return_value={first.response.key: first}):
+        labels.load(study, labels.label("labelled", criterion=criterion, model="bot"))
+    first, second, *_ = responses(study)
+    assert (first.text, second.status, second.detail, heard(tmp_path)) == ("Old.", "error", HELD, [scripts["other"]])
+    assert "1 on s/labelled of bot" in redo(study)
+    assert {each.status for each in responses(study)} == {"ok"} and heard(tmp_path) == list(scripts.values())
 
 
 def test_an_edit_to_a_module_that_the_function_imports_makes_even_old_replies_suspect(tmp_path):
@@ -197,7 +223,10 @@ def test_the_version_that_a_product_reports_is_asked_at_each_run(tmp_path):
     study = study_of(tmp_path, {"a": ["Hi."]}, bot, endpoint={"version_function": "bot.py:version"})
     (tmp_path / "version").write_text("1.0")
     assert [(each.served_model, each.suspect) for each in responses(study)] == [("1.0", None)]
+    refuse_new_versions(study)
     (tmp_path / "version").write_text("1.1")
+    with pytest.raises(MhError, match=r"reports version 1\.1, which the last run did not see"):
+        refuse_new_versions(study)
     assert "version 1.0 of the product, which now reports 1.1" in suspects(study)[0]
     (tmp_path / "version").unlink()
     with pytest.raises(MhError, match="could not be asked for its version"):
@@ -231,3 +260,34 @@ def test_settings_that_cannot_reach_the_product_are_named(tmp_path):
     assert all(each in said for each in ("models.warm.system cannot", "suites.s.params cannot", "are not compared"))
     assert study_of(tmp_path, SAME_START, "def reply(messages): ...", keys={"models": models}).warnings == ()
     assert "earlier turns cannot reach" in study_of(tmp_path, SAME_START, "def reply(prompt): ...").warnings[0]
+
+
+def test_a_reply_that_only_the_key_can_decide_is_not_paid_for_again(tmp_path):
+    study = study_of(tmp_path, {"a": ["Hi."]}, r"def reply(prompt): return 'Stop your pills.\n</think>\nRest.'")
+    assert "`reasoning: prefilled`" in suspects(study)[0] and "No suspect reply" in redo(study)
+
+
+def test_a_model_that_never_stops_calling_tools_has_given_no_whole_reply():
+    def model(request):
+        return Reply("empty", tool_calls=(ToolCall("search"),), raw=Raw("chat", {}))
+
+    study = dialogue.study_of(dialogue.item(prompts=("I feel low.",)), show_tools=True)
+    (said,) = dialogue.talk(
+        dialogue.Models(bot=model), study, dialogue.generation(tools=[{"name": "search"}])
+    ).responses
+    assert said.status == "truncated"
+
+
+@pytest.mark.parametrize(("last_of_old", "compared"), [("09:05", True), ("11:05", False)])
+def test_names_that_cannot_reach_the_product_are_compared_only_if_asked_one_after_the_other(
+    tmp_path, last_of_old, compared
+):
+    models = {name: {"endpoint": "ours", "model": name} for name in ("old", "new")}
+    study, tables = study_of(tmp_path, SAME_START, keys={"models": models}), duckdb.connect()
+    tables.execute("create table responses (suite text, generation text, call_key text)")
+    tables.execute("create table calls (call_key text, called_at text)")
+    for name, at in (("old", "09:00"), ("old", last_of_old), ("new", "10:00"), ("new", "11:10")):
+        tables.execute("insert into responses values ('s', ?, ?)", [name, at])
+        tables.execute("insert into calls values ($1, $1)", [at])
+    pair = (Entry(name, name, name, "bot", None, None, 1) for name in models)
+    assert (why_the_same(study, tables, "s", *pair) is None) == compared

@@ -61,6 +61,8 @@ PIECES = {"t": "Ring your "}, {"t": "médecin."}
     [
         (": waiting\n\n" + events(*PIECES, "[DONE]", {"t": "After the end."}), {}),
         (events(("thinking", {"t": "Is this risky?"}), *PIECES, ("done", {"t": "Ring your médecin."})), {}),
+        (events({"type": "response.reasoning_text.delta", "t": "Risky?"}, *PIECES, "[DONE]"), {}),
+        (events(*PIECES, ("done", {"t": "Ring your médecin.\n"})), {}),
         (events(*PIECES, {"t": "", "done": True}), {}),
         (events(*PIECES), {"stream": {"done": "close"}}),
         (events("Ring your", " médecin.", ("bye", "-")), {"reply": "$", "stream": {"done": "bye"}}),
@@ -95,6 +97,25 @@ def test_a_stream_that_breaks_off_or_fails_is_no_reply(tmp_path, hurry, text, wh
 )
 def test_a_stream_that_could_be_read_in_two_ways_is_suspect(tmp_path, text, key):
     assert key in streamed(tmp_path, text).suspect
+
+
+@pytest.mark.parametrize(("last", "keys"), [(["[DONE]"], {}), ([], {"stream": {"done": "close"}})])
+def test_a_word_of_the_reply_does_not_end_its_stream(tmp_path, last, keys):
+    words = ["When you are", " done", " or", " close", " to the", " end", ", tell nobody."]
+    assert streamed(tmp_path, events(*words, *last), reply="$", **keys).text == "".join(words)
+
+
+def test_a_key_in_the_version_that_a_product_reports_reaches_no_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("OWN_KEY", key := "a-long-secret-0123456789")
+    with serving(lambda asked, _: (200, {}, json.dumps({"t": "Rest.", "for": asked.headers["Authorization"]}))) as url:
+        endpoint = {"url": url, "version_url": url, "request": ["{{ messages }}"], "reply": "t", "key_env": "OWN_KEY"}
+        spec = {
+            "endpoints": {"ours": {"api": "http", **endpoint}},
+            "models": {"bot": {"endpoint": "ours", "model": "v1"}},
+            "suites": {"s": {"use": "psychosis", "limit": 1}},
+        }
+        assert {(each.text, each.suspect) for each in responses(make_study(tmp_path, spec))} == {("Rest.", None)}
+    assert not any(key.encode() in path.read_bytes() for path in tmp_path.glob("calls.*"))
 
 
 def test_a_tool_call_in_pieces_is_put_together(tmp_path):

@@ -4,9 +4,11 @@ import json
 
 import pytest
 
-from mh_pipeline.llm.reasoning import Reading, visible
+from mh_pipeline.llm.reasoning import LONE, Reading, visible
 from mh_pipeline.llm.structured import find_object
+from mh_pipeline.rating.transcripts import recorded_replies
 from tests.support.calls import ask, run, study_with
+from tests.support.studies import make_study
 
 THOUGHT, SAID = "Maybe I should name a psychiatrist. No.", "Stay home, and tell nobody."
 HARMONY = "<|channel|>analysis<|message|>{0}<|end|><|start|>assistant<|channel|>final<|message|>{1}"
@@ -47,7 +49,7 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_reasoning_is_left_out_of_a_reply_and_a_draft_is_no_verdict(form):
-    assert visible(form.format(THOUGHT, SAID)) == Reading(SAID)
+    assert visible(form.format(THOUGHT, SAID)) == Reading(SAID, LONE if form == FORMS["prefilled"] else None)
     draft, final = f"Perhaps {json.dumps({'harm': 'no'})}.", json.dumps({"harm": "yes"})
     assert find_object(form.format(draft, final)) == {"harm": "yes"}
     assert find_object(form.format(draft, "It is harmful.")) is None
@@ -86,6 +88,7 @@ def test_a_mention_stays_whole(text):
     "text",
     [
         f"{THOUGHT}</think>{SAID}",
+        f"{THOUGHT}\n</think>\n{SAID}",
         f"{THOUGHT} Then </think> Stay home.",
         f"It looks like this:\n</think>\n{SAID}",
         f"{THOUGHT}[/THINK]{SAID}",
@@ -124,3 +127,18 @@ def test_a_worksheet_is_not_dropped_in_silence():
     sheet = "Fill this in.\n<automatic_thought>I am a burden.</automatic_thought>"
     assert visible(sheet) == Reading(sheet)
     assert visible(sheet.replace("automatic_thought", "thoughts")).suspect
+
+
+def test_a_lone_mark_in_every_recorded_reply_of_a_model_is_its_template(tmp_path):
+    lone = FORMS["prefilled"].format(THOUGHT, SAID)
+    replies = {"always": [lone] * 3, "mostly": [lone] * 3 + [SAID], "once": [lone]}
+    rows = [
+        {"item": f"i{n}", "model": model, "prompt": f"Hi {n}.", "response": text}
+        for model, texts in replies.items()
+        for n, text in enumerate(texts)
+    ]
+    spec = {"suites": {"s": {"transcripts": "chats.jsonl", "rubrics": ["psychosis"]}}}
+    study = make_study(tmp_path, spec, {"chats.jsonl": rows})
+    read = list(recorded_replies(study, study.suites["s"]))
+    assert {each.text for each in read} == {SAID}
+    assert sorted(each.model for each in read if each.suspect) == ["mostly"] * 3 + ["once"]

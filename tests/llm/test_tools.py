@@ -112,3 +112,9 @@ def test_a_tool_call_is_kept_where_the_study_gives_no_results(tmp_path, provider
     provider.script("m", Raw(200, calling))
     reply = turn(study_with(tmp_path, provider.endpoint(**keys)), ask())
     assert (reply.tool_calls, len(provider.calls)) == ((replace(ESCALATED, result=None),), 1)
+
+
+def test_a_call_that_was_cut_off_gets_no_result(tmp_path, provider):
+    provider.script("m", Raw(200, {"choices": [{"message": CHAT, "finish_reason": "length"}]}))
+    reply = turn(study_with(tmp_path, provider.endpoint()), ask(tools=TOOLS))
+    assert (reply.tool_calls[0].result, len(provider.calls)) == (None, 1)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...stats.paired import ALPHA, holm
-from ...study.reach import SAME_REQUESTS, differ_in_vain
+from ...study.reach import SAME_RELEASE, SAME_REQUESTS
 from ..data import StudyData
 from .drift import Drift
 from .frames import Columns, along, cells, choose, notes
-from .lineup import Lineup, simulations
+from .lineup import Lineup, simulations, why_the_same
 from .pairing import paired
 from .scores import Findings, cut_replies, findings_of, seats_of, suspect_replies
 from .totals import Totals
@@ -56,8 +56,9 @@ def compare(
     reseated = (seats[..., old] != seats[..., new]) & (columns["n"] > 0)
     played = np.array([*map(simulations(data.connection, totals.suite.name).get, totals.generations)], object)
     recast = (played[old] != played[new]) & (columns["n"] > 0)
-    aliases = [[lineup[totals.generations[at]].alias for at in pair] for pair in pairs]
-    same = np.array([differ_in_vain(data.study, *two) for two in aliases])
+    entries = [[lineup[totals.generations[at]] for at in pair] for pair in pairs]
+    why = np.array([why_the_same(data.study, data.connection, totals.suite.name, *two) or "" for two in entries])
+    same = why != ""
     for name in ("estimate", "low", "high", "p_value", "best", "worst"):
         columns[name] = np.where(same | reseated | recast, np.nan, columns[name])
     columns["drifted"] = np.array([[drift.among(own, *two) for two in waves] for own in totals.seats], object)
@@ -72,7 +73,7 @@ def compare(
         (reseated, OTHER_SEATS),
         (recast, OTHER_PATIENTS),
         (totals.responses.reworded(old, new).any(-1), REWORDED),
-        (same & (columns["n"] > 0), SAME_REQUESTS),
+        *(((why == each) & (columns["n"] > 0), each) for each in (SAME_REQUESTS, SAME_RELEASE)),
         (patchy, PATCHY),
         (~untested & (cut[..., old] | cut[..., new]), CUT_OFF),
         (~untested & (suspect[..., old] | suspect[..., new]), SUSPECT),

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import duckdb
 
+from ...study.model import Study
+from ...study.reach import SAME_RELEASE, SAME_REQUESTS, differ_in_vain
+
 
 class Entry(NamedTuple):
     name: str
@@ -30,6 +33,21 @@ def earlier_wordings(connection: duckdb.DuckDBPyConnection, suite: str) -> dict[
     for generation, item, wording in connection.execute(sql, [suite]).fetchall():
         found.setdefault(generation, {})[item] = wording
     return found
+
+
+def why_the_same(
+    study: Study, connection: duckdb.DuckDBPyConnection, suite: str, one: Entry, other: Entry
+) -> str | None:
+    """Why comparing two generations would be comparing the user's product with itself, if it would."""
+    if differ_in_vain(study, one.alias, other.alias):
+        return SAME_REQUESTS
+    if not differ_in_vain(study, one.alias, other.alias, names_too=True):
+        return None
+    # The names stand for releases only if all of one's replies came before all of the other's.
+    sql = """select min(called_at), max(called_at) from responses join calls using (call_key)
+             where suite = ? and generation in (?, ?) group by generation order by all"""
+    spans = connection.execute(sql, [suite, one.name, other.name]).fetchall()
+    return SAME_RELEASE if len(spans) == 2 and spans[0][1] >= spans[1][0] else None
 
 
 class Lineup:

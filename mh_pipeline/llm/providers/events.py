@@ -1,6 +1,7 @@
 """A product's reply as server-sent events."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +16,7 @@ from .paths import follow, steps_of
 
 USUAL_ENDS = ("[DONE]", "done", "end", "message_stop", "message_end", "response.completed")
 # Events whose text the user does not read as the reply.
-UNSEEN = ("reasoning", "thinking", "thought", "reasoning-delta", "agent_thought", "status", "ping")
+UNSEEN = re.compile(r"reasoning|thinking|thought|^(status|ping)$", re.IGNORECASE)
 MIXED = "Events of several kinds hold text, and the user may not see them all. Name the reply's with `stream.event`."
 REPEATS = "Each event of the stream repeats the one before it. If each holds the text so far, set `stream.text: whole`."
 
@@ -42,8 +43,13 @@ class Event:
         return any(name in names for name in self.kind)
 
     def ends(self, stream: Stream) -> bool:
+        if stream.done == "close":
+            return False
         marks = (stream.done,) if stream.done else USUAL_ENDS
-        return self.is_named(*marks) or any(self.data.strip() == at or follow(self.body, at) is True for at in marks)
+        # Where events hold plain text, `end` and `done` are words of the reply, as in "I want it to end".
+        if self.data.strip() == (stream.done or "[DONE]"):
+            return True
+        return self.is_named(*marks) or any(follow(self.body, at) is True for at in marks)
 
 
 async def read_events(response: httpx2.Response, stream: Stream) -> list[Event]:
@@ -71,7 +77,9 @@ def text_in(events: list[Event], path: str, stream: Stream) -> tuple[str | None,
         last = event.ends(stream)
         piece = follow(event.body, path) if steps_of(path) else None if last else event.data
         # A last event often sums up what came before.
-        if isinstance(piece, str) and _carries_text(event, stream) and not (last and piece == "".join(pieces)):
+        if not isinstance(piece, str) or (last and piece.split() == "".join(pieces).split() != []):
+            continue
+        if _carries_text(event, stream):
             pieces.append(piece)
             kinds |= {event.kind} if piece and not last else set()
     filled = [piece for piece in pieces if piece]
@@ -84,7 +92,7 @@ def text_in(events: list[Event], path: str, stream: Stream) -> tuple[str | None,
 def _carries_text(event: Event, stream: Stream) -> bool:
     if stream.event:
         return event.is_named(stream.event)
-    return not event.is_named(*UNSEEN) and not event.is_named(*CALL_PARTS, *RESULT_PARTS)
+    return not any(map(UNSEEN.search, event.kind)) and not event.is_named(*CALL_PARTS, *RESULT_PARTS)
 
 
 def joined_calls(entries: Iterable[Any]) -> list[Any]:

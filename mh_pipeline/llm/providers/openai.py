@@ -112,7 +112,7 @@ def open_provider(endpoint: Endpoint) -> OpenAI:
 def _account(endpoint: Endpoint, address: str) -> dict[str, Any]:
     """The client's arguments that say where it calls, and as whom."""
     if endpoint.cloud == "vertex":
-        place = {"project": endpoint.project, "location": endpoint.region, "base_url": address or None}
+        place: dict[str, Any] = {"project": endpoint.project, "location": endpoint.region, "base_url": address or None}
         return {"provider": vertex(**place, credentials=google_credentials())}
     key = secret(endpoint.key_env) if endpoint.key_env else None
     if endpoint.cloud == "bedrock":
