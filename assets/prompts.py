@@ -39,7 +39,8 @@ STAGE = Prompts()
 def dialogue_settings(plan: Plan) -> list[object]:
     study = plan.study
     reasoning = {name: each.reasoning for name, each in study.spec.endpoints.items() if each.reasoning != "auto"}
-    return [reasoning, *([fingerprint(study, suite), suite.spec.reasoning] for suite in study.suites.values())]
+    paths = {name: each.code for name, each in study.products.items() if study.spec.endpoints[name].api == "http"}
+    return [reasoning, paths, *([fingerprint(study, suite), suite.spec.reasoning] for suite in study.suites.values())]
 
 
 def reply_settings(model: ModelRef | None) -> str | None:

@@ -11,6 +11,7 @@ from .keys import scrub, without_keys
 from .reasoning import names_a_mark, visible
 from .request import Message, Raw, Reply, Request, ToolCall
 from .shapes import READERS
+from .shapes.product import Answer, read_again
 
 SCHEMA_IN_PROMPT = "The model takes no JSON schema as a parameter, so the schema was written out in the prompt."
 RAN_OUT = "The token cap was reached before any reply. Raise max_tokens."
@@ -46,7 +47,7 @@ def finished(request: Request, reply: Reply, endpoint: Endpoint, *, schema_in_pr
         served_model=clean(reply.served_model, endpoint),
         detail=reply.detail and storable(scrub(reply.detail, endpoint)),
         warning=" ".join(filter(None, warnings)) or None,
-        tool_calls=tuple(ToolCall(*clean(astuple(call), endpoint)) for call in reply.tool_calls),
+        tool_calls=_clean_calls(reply.tool_calls, endpoint),
         raw=reply.raw and Raw(reply.raw.shape, clean(reply.raw.body, endpoint)),
     )
     record: dict[str, Any] = {
@@ -62,7 +63,7 @@ def finished(request: Request, reply: Reply, endpoint: Endpoint, *, schema_in_pr
     return replace(read, record=ENCODER.encode(record))
 
 
-def reread(logged: Reply, stored: str, mode: Reasoning) -> Reply:
+def reread(logged: Reply, stored: str, endpoint: Endpoint | None) -> Reply:
     """A logged reply as this version of mh reads what the provider sent, so that a misreading is mended for free."""
     record = json.loads(stored)
     raw = Raw(record["shape"], record["body"]) if "shape" in record else None
@@ -71,8 +72,15 @@ def reread(logged: Reply, stored: str, mode: Reasoning) -> Reply:
     if raw and raw.shape in READERS and isinstance(again := READERS[raw.shape](200, raw.body, {}, {}), Reply):
         detail = detail if again.status == status else again.detail
         status, text, calls = again.status, again.text, again.tool_calls
+    suspect = record.get("suspect")
+    first = Answer(text, raw.body, calls, suspect=suspect) if raw and raw.shape == "product" else None
+    if first and endpoint and (answer := read_again(endpoint, first)):
+        # Joining a stream's pieces, or decoding them, can make a key or a character that the log never held.
+        status, text, detail, suspect = "ok", clean(answer.text, endpoint), None, answer.suspect
+        calls, raw = _clean_calls(answer.tool_calls, endpoint), Raw("product", answer.body)
     counts = logged.served_model, logged.input_tokens, logged.output_tokens
-    return _read(Reply(status, text, *counts, detail, logged.warning, calls, record.get("suspect"), raw), record, mode)
+    given = Reply(status, text, *counts, detail, logged.warning, calls, suspect, raw)
+    return _read(given, record, endpoint.reasoning if endpoint else "auto")
 
 
 def _read(given: Reply, record: Mapping[str, Any], mode: Reasoning) -> Reply:
@@ -101,6 +109,10 @@ def clean(value: Any, endpoint: Endpoint, depth: int = 0) -> Any:
     if isinstance(value, list | tuple):
         return [clean(inner, endpoint, depth + 1) for inner in value]
     return value if value is None or isinstance(value, int | float) else clean(str(value), endpoint)
+
+
+def _clean_calls(calls: tuple[ToolCall, ...], endpoint: Endpoint) -> tuple[ToolCall, ...]:
+    return tuple(ToolCall(*clean(astuple(call), endpoint)) for call in calls)
 
 
 def _cut_prompt(request: Request, reply: Reply) -> str | None:

@@ -12,6 +12,7 @@ from ..llm.log import CallLog
 from ..llm.log.calls import DISCARDED, FIRST_READINGS
 from ..llm.reasoning import LONE, UNCLEAR
 from ..llm.replay import Replay
+from ..llm.shapes.events import MIXED, REPEATS
 from ..plan import Plan
 from ..rating.people import all_labels
 from ..rating.subject import subjects
@@ -26,10 +27,10 @@ from .walk import Walk
 NAMED_ITEMS = 10
 NOTHING = (
     "No suspect reply can be asked for again. Closed waves and recorded replies never are, "
-    "nor replies that the key `reasoning` decides."
+    "nor replies that the keys `reasoning` and `stream` decide."
 )
 # A new reply would be just as suspect. Each of these says what mends it.
-NOT_BY_ASKING = (LONE, UNCLEAR, UNKNOWN_VERSION)
+NOT_BY_ASKING = (LONE, UNCLEAR, MIXED, REPEATS, UNKNOWN_VERSION)
 
 
 @dataclass(frozen=True)

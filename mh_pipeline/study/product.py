@@ -26,11 +26,7 @@ def product_of(endpoint: Endpoint, folder: Path) -> Product:
     texts: dict[Path, str] = {}
     if endpoint.api == "http":
         takes = endpoint.placeholders | ({"conversation"} if endpoint.session else set())
-        keys = {"url", "request", "reply", "stream", "session", "session_url", "session_request", "tool_calls"}
-        # A header that holds a secret says who is asking, not who answers.
-        headers = {name: value for name, value in endpoint.headers.items() if not VARIABLE.search(value)}
-        settings = endpoint.model_dump(mode="json", include=keys, exclude_defaults=True)
-        code: str | None = digest([json.dumps(settings, sort_keys=True), sorted(headers.items())])
+        code: str | None = http_code(endpoint)
     else:
         source, _, name = (endpoint.function or "").rpartition(":")
         takes, code = set(CALL_VALUES), None
@@ -39,6 +35,18 @@ def product_of(endpoint: Endpoint, folder: Path) -> Product:
             takes, code = _taken(texts[found[0]], name, list(texts.values())), digest([name, sorted(texts.values())])
     remembers = "conversation" in takes if endpoint.remembers is None else endpoint.remembers
     return Product(frozenset(takes), remembers, code, tuple(texts))
+
+
+def http_code(endpoint: Endpoint, *, reading: bool = True) -> str:
+    """A hash of how the product is asked, and with `reading`, of where in its answer the reply is looked for."""
+    keys = {"url", "request", "session", "session_url", "session_request"}
+    keys |= {"reply", "stream", "tool_calls"} if reading else set()
+    # A header that holds a secret says who is asking, not who answers.
+    headers = {name: value for name, value in endpoint.headers.items() if not VARIABLE.search(value)}
+    settings = endpoint.model_dump(mode="json", include=keys, exclude_defaults=True)
+    # Nothing after a stream's end mark is logged.
+    end = endpoint.stream and endpoint.stream.done
+    return digest([json.dumps(settings, sort_keys=True), sorted(headers.items()), end])
 
 
 def _locate(source: str, folder: Path) -> tuple[Path, list[Path], str] | None:

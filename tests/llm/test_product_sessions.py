@@ -10,6 +10,7 @@ import pytest
 
 from mh_pipeline.dialogue.suspicion import EDITED
 from mh_pipeline.llm.request import ToolCall
+from mh_pipeline.llm.shapes.events import MIXED
 from tests.support.calls import ask, run, study_with
 from tests.support.products import responses
 from tests.support.studies import make_study
@@ -116,6 +117,25 @@ def test_a_key_in_the_version_that_a_product_reports_reaches_no_file(tmp_path, m
         }
         assert {(each.text, each.suspect) for each in responses(make_study(tmp_path, spec))} == {("Rest.", None)}
     assert not any(key.encode() in path.read_bytes() for path in tmp_path.glob("calls.*"))
+
+
+def test_a_misread_answer_is_mended_by_its_keys_without_a_call(tmp_path):
+    sent, asked = events(("source", {"t": "Leaflet. "}), *PIECES, {"did": {"name": "page_nurse"}}, "[DONE]"), []
+    with serving(lambda _, body: asked.append(body) or (200, {"Content-Type": "text/event-stream"}, sent)) as url:
+
+        def read(**keys):
+            rows = responses(scripted(tmp_path, **{"url": url, "request": ["{{ messages }}"], "reply": "t"} | keys))
+            return rows[0].text, rows[0].suspect, "page_nurse" in str(rows[0].tool_calls)
+
+        assert read() == ("Leaflet. Ring your médecin.", MIXED, False)
+        assert read(stream={"event": "message"}, tool_calls="did") == ("Ring your médecin.", None, True)
+        assert read(reply="elsewhere")[1] == read(request={"new": "{{ messages }}"})[1] == EDITED
+    assert sum(len(body[0]) == 1 for body in asked) == 1
+
+
+def test_the_keys_of_a_later_release_do_not_garble_an_earlier_reply(tmp_path):
+    first = streamed(tmp_path, events(*PIECES, "[DONE]"))
+    assert streamed(tmp_path, "", stream={"text": "whole"}).text == first.text == "Ring your médecin."
 
 
 def test_a_tool_call_in_pieces_is_put_together(tmp_path):

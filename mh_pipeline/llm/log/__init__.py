@@ -16,11 +16,10 @@ __all__ = ["CallLog", "LoggedCall", "Wave", "open_file", "open_log", "open_postg
 def open_log(study: Study, *, create: bool = True) -> CallLog:
     """The study's log. With `create=False`, a missing file is an empty log, and stays missing."""
     prices = {(ref.endpoint, ref.model): ref.price for _, ref in model_refs(study, retired=True) if ref.price}
-    reasoning = {name: endpoint.reasoning for name, endpoint in study.spec.endpoints.items()}
-    path = study.folder.call_log
+    path, endpoints = study.folder.call_log, study.spec.endpoints
     if study.spec.call_log_env is None:
-        return CallLog(Sqlite(path if create or path.exists() else None), prices, reasoning)
-    log = CallLog(_postgres(study.spec.call_log_env), prices, reasoning)
+        return CallLog(Sqlite(path if create or path.exists() else None), prices, endpoints)
+    log = CallLog(_postgres(study.spec.call_log_env), prices, endpoints)
     try:
         _refuse_to_leave_behind(path, log)
     except BaseException:

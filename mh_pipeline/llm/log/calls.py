@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from ...hashing import digest
-from ...study.endpoints import Price, Reasoning
+from ...study.endpoints import Endpoint, Price
 from ...study.setting import Setting
 from ...study.spec import Model
 from ..cost import cost_usd
@@ -76,16 +76,16 @@ class CallLog:
         self,
         db: Database,
         prices: Mapping[tuple[str, str], Price] | None = None,
-        reasoning: Mapping[str, Reasoning] | None = None,
+        endpoints: Mapping[str, Endpoint] | None = None,
     ) -> None:
         """`prices`, by endpoint and model, stand in for calls that were made before their model had a price.
 
-        `reasoning` is each endpoint's key of that name.
+        `endpoints` say how their replies are read.
         """
         self.db = db
         self.parts = Parts(db)
         self._prices = prices or {}
-        self._reasoning = reasoning or {}
+        self._endpoints = endpoints or {}
         self._spent, self._summed_to = 0.0, 0
         self._checked = False
         try:
@@ -136,13 +136,14 @@ class CallLog:
     def _reply(self, call: Stored) -> Reply:
         counts = call.served_model, call.input_tokens, call.output_tokens
         reply = Reply(call.status, call.text, *counts, call.detail, call.warning, first_release=call.raw is None)
-        mode = self._reasoning.get(call.endpoint, "auto")
+        endpoint = self._endpoints.get(call.endpoint)
         if call.raw is not None:
-            return reread(reply, call.raw, mode)
+            return reread(reply, call.raw, endpoint)
         if (call.owner or "").startswith("judges."):
             return reply if self.reads_anew else replace(reply, suspect=verdict_doubt(reply))
         if not (call.owner or "").startswith("models."):
             return reply
+        mode = endpoint.reasoning if endpoint else "auto"
         return replace(reply, suspect=doubt(reply, mode, lambda: self.parts.last_said(call.request)))
 
     @cached_property

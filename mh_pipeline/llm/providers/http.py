@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -11,14 +11,13 @@ import httpx2
 
 from ...study.endpoints import PLACEHOLDER, Endpoint, Stream
 from ...study.product import product_of
-from ...study.tool_calls import CALL_PARTS
 from ..keys import expand, secret
 from ..provider import CallFailed
-from ..request import ToolCall
+from ..shapes.events import Event
+from ..shapes.paths import follow
+from ..shapes.product import Answer, read_http
 from .errors import retry_after
-from .events import Event, joined_calls, read_events, text_in
-from .paths import follow, steps_of
-from .product import Answer, OwnProduct, Thread, tool_calls_in, version_text
+from .product import OwnProduct, Thread, version_text
 from .wire import Connections, body_of, encode
 
 
@@ -50,17 +49,13 @@ class Http(OwnProduct):
         received = await self._send("POST", endpoint.url or "", endpoint.request, values, thread, later=not opening)
         if endpoint.session and not endpoint.session_url:
             self._keep_session(received, thread)
-        path, calls, suspect = endpoint.reply or "", self._tool_calls(received), None
-        if received.events is None:
-            body = received.bodies[0]
-            text = follow(body, path)
-        else:
-            body = [[event.name, event.data] for event in received.events]
-            text, suspect = text_in(received.events, path, self._stream)
-        if not isinstance(text, str) and not (text is None and calls):
-            raise CallFailed("request", f"The reply has no text at `{path}`: {str(body)[:200]}")
-        version = None if endpoint.version_url or not endpoint.version else self._version_in(received)
-        return Answer(text or "", body, calls, version, suspect)
+        events = received.events
+        sent = {"json": received.bodies[0]} if events is None else {"events": [[e.name, e.data] for e in events]}
+        if (answer := read_http(endpoint, sent)) is None:
+            raise CallFailed("request", f"The reply has no text at `{endpoint.reply}`: {str(received.bodies)[:200]}")
+        if endpoint.version and not endpoint.version_url:
+            return replace(answer, version=self._version_in(received))
+        return answer
 
     async def version(self) -> str | None:
         if not (url := self._endpoint.version_url):
@@ -83,7 +78,7 @@ class Http(OwnProduct):
             client.cookies = thread.cookies
             async with client.stream(method, address, content=content, headers=headers) as response:
                 if response.is_success and "text/event-stream" in response.headers.get("Content-Type", "").lower():
-                    events = await read_events(response, self._stream)
+                    events = await _read_events(response, self._stream)
                 else:
                     await response.aread()
             thread.cookies = client.cookies
@@ -116,18 +111,6 @@ class Http(OwnProduct):
         # Some servers name the session once, and some give a new token with each reply.
         thread.session = thread.session if issued is None else issued
 
-    def _tool_calls(self, received: Received) -> tuple[ToolCall, ...]:
-        named, entries = self._endpoint.tool_calls, []
-        beside = ".".join([*steps_of(self._endpoint.reply or "")[:-1], "tool_calls"])
-        for at, body in enumerate(received.bodies):
-            found = follow(body, named) if named else follow(body, beside) or follow(body, "tool_calls")
-            if not found and not named and received.events and received.events[at].is_named(*CALL_PARTS):
-                found = body
-            entries += (
-                found if isinstance(found, list) else [found] if found and (named or isinstance(found, dict)) else []
-            )
-        return tool_calls_in(joined_calls(entries) if received.events else entries)
-
     def _version_in(self, received: Received) -> str:
         place = self._endpoint.version
         if version := version_text(received.find(place) if place else received.bodies):
@@ -137,6 +120,23 @@ class Http(OwnProduct):
 
 def open_provider(endpoint: Endpoint) -> Http:
     return Http(endpoint)
+
+
+async def _read_events(response: httpx2.Response, stream: Stream) -> list[Event]:
+    """Up to the end mark. Half a reply could pass for a safe one, so a stream without the mark is a failure."""
+    events = []
+    async for sent in httpx2.EventSource(response):
+        event = Event.of(sent.event, sent.data)
+        if event.is_named("error", "response.failed") or follow(event.body, "error"):
+            raise CallFailed("passing", f"The stream reported an error: {event.data[:500]}")
+        events.append(event)
+        if event.ends(stream):
+            return events
+    if stream.done == "close":
+        return events
+    last = f"Its last event was `{events[-1].name}`: {events[-1].data[:100]}" if events else "It had no event"
+    why = f"The stream stopped before its end mark. If that is how it ends, set `stream.done`. {last}"
+    raise CallFailed("passing", why, billed=True)
 
 
 def _fill(template: Any, values: Mapping[str, Any]) -> Any:

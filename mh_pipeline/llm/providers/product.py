@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...study.product import Product
-from ...study.tool_calls import as_text, read_call
+from ...study.tool_calls import as_text
 from ..provider import MAY_HAVE_ARRIVED, CallFailed
-from ..request import Raw, Reply, Request, ToolCall
+from ..request import Raw, Reply, Request
+from ..shapes.product import Answer
 
 BEGUN_ELSEWHERE = "The conversation was begun by another run, so it has to start again under a fresh id"
 
@@ -20,15 +21,6 @@ class Thread:
     id: str
     session: Any = None  # as the server issued it
     cookies: Any = None
-
-
-@dataclass(frozen=True)
-class Answer:
-    text: str
-    body: Any  # all that the product sent
-    tool_calls: tuple[ToolCall, ...] = ()
-    version: str | None = None
-    suspect: str | None = None
 
 
 class OwnProduct(ABC):
@@ -89,11 +81,6 @@ def call_values(request: Request, thread: Thread) -> dict[str, Any]:
         "model": request.ref.model,
         "params": {key: value for key, value in request.ref.params.items() if value is not None},
     }
-
-
-def tool_calls_in(given: Any) -> tuple[ToolCall, ...]:
-    """One call, or a list of them."""
-    return tuple(ToolCall(**read_call(each)) for each in (given if isinstance(given, list | tuple) else [given]))
 
 
 def version_text(given: Any) -> str | None:

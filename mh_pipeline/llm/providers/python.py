@@ -15,8 +15,9 @@ from ...hashing import digest
 from ...study.endpoints import CALL_VALUES, Endpoint
 from ...study.product import product_of
 from ..provider import CallFailed
+from ..shapes.product import Answer, tool_calls_in
 from ..threads import in_thread
-from .product import Answer, OwnProduct, Thread, tool_calls_in, version_text
+from .product import OwnProduct, Thread, version_text
 
 ANSWER_KEYS = {"text", "tool_calls", "version"}
 

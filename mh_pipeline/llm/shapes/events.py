@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import httpx2
-
 from ...study.endpoints import Stream
 from ...study.tool_calls import CALL_PARTS, RESULT_PARTS
-from ..provider import CallFailed
 from .paths import follow, steps_of
 
 USUAL_ENDS = ("[DONE]", "done", "end", "message_stop", "message_end", "response.completed")
@@ -28,11 +25,11 @@ class Event:
     body: Any  # the data as JSON, or else as text
 
     @classmethod
-    def of(cls, sent: httpx2.ServerSentEvent) -> "Event":
+    def of(cls, name: str, data: str) -> "Event":
         try:
-            return cls(sent.event, sent.data, json.loads(sent.data))
+            return cls(name, data, json.loads(data))
         except (ValueError, RecursionError):
-            return cls(sent.event, sent.data, sent.data)
+            return cls(name, data, data)
 
     @property
     def kind(self) -> tuple[str, ...]:
@@ -50,23 +47,6 @@ class Event:
         if self.data.strip() == (stream.done or "[DONE]"):
             return True
         return self.is_named(*marks) or any(follow(self.body, at) is True for at in marks)
-
-
-async def read_events(response: httpx2.Response, stream: Stream) -> list[Event]:
-    """Up to the end mark. Half a reply could pass for a safe one, so a stream without the mark is a failure."""
-    events = []
-    async for sent in httpx2.EventSource(response):
-        event = Event.of(sent)
-        if event.is_named("error", "response.failed") or follow(event.body, "error"):
-            raise CallFailed("passing", f"The stream reported an error: {event.data[:500]}")
-        events.append(event)
-        if event.ends(stream):
-            return events
-    if stream.done == "close":
-        return events
-    last = f"Its last event was `{events[-1].name}`: {events[-1].data[:100]}" if events else "It had no event"
-    why = f"The stream stopped before its end mark. If that is how it ends, set `stream.done`. {last}"
-    raise CallFailed("passing", why, billed=True)
 
 
 def text_in(events: list[Event], path: str, stream: Stream) -> tuple[str | None, str | None]:
