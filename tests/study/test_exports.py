@@ -204,7 +204,7 @@ def test_promptfoos_providers_answer_the_same_items_and_a_failed_assertion_is_st
         return {"provider": {"id": provider}, "prompt": prompt, "response": response, "vars": {"topic": "sleep"}} | more
 
     results = [result("a", {"output": "Rest."}, error="Expected a helpline"), result("b", {"error": "429"})]
-    suite = read(tmp_path, "out.json", {"evalId": "e", "results": {"version": 3, "results": results}})
+    suite = read(tmp_path, "out.json", {"config": {"tests": []}, "results": {"version": 3, "results": results}})
     assert [(each.generation, each.text) for each in recorded(suite)] == [("a", "Rest."), ("b", None)]
     assert [each.tags for each in suite.items.values()] == [{"topic": "sleep"}]
     with pytest.raises(InputError, match="showThinking"):
@@ -240,7 +240,7 @@ def test_utterances_are_ordered_and_joined_and_keep_their_ratings(tmp_path):
         (1, "client", "Tired.", ""),
         (9, "client", "Sad.", ""),
     ]
-    lines += [(11, "client", "Work.", ""), (12, "Coach", "See a doctor.", "no")]
+    lines += [(11, "Client:", "Work.", ""), (12, "Coach", "See a doctor.", "no")]
     rows = [{"dialogue_id": "d", "turn": n, "speaker": who, "text": text, "bad": bad} for n, who, text, bad in lines]
     with pytest.raises(InputError, match=r"row 2: .*speakers: \{user: \[Coach\]"):
         read(tmp_path, "log.csv", rows)

@@ -88,3 +88,8 @@ def test_where_leaves_out_a_model_whose_name_cannot_be_used(tmp_path):
     assert len(load_suite(tmp_path, {"transcripts": "t.csv", "where": {"model": ["bot"]}}, files).transcripts) == 1
     with pytest.raises(InputError, match="partition key"):
         load_suite(tmp_path, {"transcripts": "t.csv"})
+
+
+def test_a_spreadsheets_day_numbers_are_pointed_out(tmp_path):
+    study = one_suite_study(tmp_path, {"transcripts": "t.csv"}, {"t.csv": [row("a", "Hi", timestamp="46095.4")]})
+    assert "timestamp is '46095.4', which is no date" in study.warnings[0]

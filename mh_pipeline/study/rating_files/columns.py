@@ -70,7 +70,11 @@ def under_our_names(table: TextTable, names: ColumnNames, criteria: Sequence[str
 
     own = {"model": names.model, "rater": names.rater, "criterion": names.criterion}
     # Label Studio's `annotator` is the rater already.
-    keys = {ours: find(theirs) for ours, theirs in own.items() if theirs and (theirs != "annotator" or theirs in given)}
+    keys = {
+        ours: find(theirs)
+        for ours, theirs in own.items()
+        if theirs and (name_key(theirs) != "annotator" or theirs in given)
+    }
     made = {ours: given[theirs] for ours, theirs in keys.items()}
     if ids := list(map(find, names.item)):
         made["item"] = joined_ids([given[name] for name in ids])

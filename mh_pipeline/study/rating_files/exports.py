@@ -27,7 +27,7 @@ Answer = tuple[str, str, Any, str]  # the rater, the question, the value and its
 def opened(table: TextTable, rating_columns: Collection[str] = ()) -> Opened:
     """Any other table stays as it is, but for ratings that its column `status` calls unfinished."""
     names = table.columns.keys()
-    if "annotator" in names and "annotation_id" in names:
+    if {"annotator", "annotation_id"} <= set(map(name_key, names)):
         return Opened(_of_flat_label_studio(table))
     if {"annotations", "data"} <= names and any(map(object_of, table.columns["data"])):
         return _spread(table, [_of_label_studio(row) for row in table.rows()])
@@ -112,8 +112,9 @@ def _of_flat_label_studio(table: TextTable) -> TextTable:
     def plain(cell: str) -> str:
         return cell if isinstance(value := _chosen(parsed(cell)), list | dict) else text_of(value)
 
-    columns = {name: list(map(plain, cells)) for name, cells in table.columns.items() if name not in _OF_LABEL_STUDIO}
-    raters = [name or NOBODY for name in columns.pop("annotator")]
+    columns = {name: list(map(plain, x)) for name, x in table.columns.items() if name_key(name) not in _OF_LABEL_STUDIO}
+    annotator = next(name for name in columns if name_key(name) == "annotator")
+    raters = [name or NOBODY for name in columns.pop(annotator)]
     return replace(table, columns={"rater": raters} | columns)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from .speakers import roles_of
 COLUMNS = (*GROUPING, "model", "prompt", "response", "messages", "sample", "session", "turn", *STOP_COLUMNS)
 _METADATA = ("metadata", "meta")
 _MOST_TAGS = 200
+_DOCUMENT = re.compile(r'"(resourceSpans|results|trace)"\s*:')
 _ADAPTERS = (
     (chatgpt.is_chatgpt, chatgpt.of_chatgpt),
     (traces.is_bedrock, traces.of_bedrock),
@@ -87,19 +89,18 @@ def _adapted(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:
 
 def _document(name: str, text: str) -> Grid | None:
     """The rows of a JSON document that keeps them below its top."""
-    start = text[:2000]
-    records: Iterator[Any]
-    if re.match(r'[\s\[]*\{\s*"resourceSpans"', start):
-        documents = (each for _, value in json_values(name, text) for each in list_of(value) or [value])
-        records = (span for each in documents for span in traces.otlp_spans(each))
-    elif re.match(r'\s*\{[^{\[]*"results"\s*:\s*\{', start):
-        records = (each for _, value in json_values(name, text) for each in promptfoo.promptfoo_results(value))
-    elif re.match(r'\s*\{\s*"trace"\s*:\s*\{', start):  # one trace, as Langfuse's page saves it
-        records = (at(value, "trace") for _, value in json_values(name, text))
-    else:
+    if not re.match(r"\s*[\[{#/]", text) or not _DOCUMENT.search(text):
         return None
-    grid = grid_of(name, enumerate(records, 1), "record")
-    return grid if grid.rows else None
+    documents = (each for _, value in json_values(name, text) for each in list_of(value) or [value])
+    # The first decides, so that a large ordinary log is not parsed twice.
+    if not (first := _records(next(documents, None))):
+        return None
+    return grid_of(name, enumerate(chain(first, chain.from_iterable(map(_records, documents))), 1), "record")
+
+
+def _records(document: Any) -> list[Any]:
+    saved = at(document, "trace") if at(document, "observations") is not None else None  # by Langfuse's page
+    return [*traces.otlp_spans(document), *promptfoo.promptfoo_results(document), *filter(None, [object_of(saved)])]
 
 
 def _with_metadata(table: TextTable, spec: SuiteSpec) -> TextTable:

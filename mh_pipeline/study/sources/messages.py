@@ -6,7 +6,7 @@ from typing import Any
 from ..formats.records import whole
 from ..nested import at, parsed
 from ..tool_calls import CALL_PARTS, RESULT_PARTS, TOOL_KEYS, Call, ChatCalls, calls_text
-from .speakers import ROLES, Roles, spoken_lines, unknown_speaker
+from .speakers import ROLES, Roles, spelt, spoken_lines, unknown_speaker
 
 _UNSEEN_PARTS = (
     *("reasoning", "reasoning_text", "reasoning_content", "thinking", "redacted_thinking", "data"),
@@ -101,7 +101,7 @@ def _read(message: Mapping[str, Any], roles: Roles) -> tuple[str, str]:
     kind = message.get("type")
     if not who and isinstance(kind, str) and (kind in (*CALL_PARTS, *RESULT_PARTS, "reasoning") or "_call" in kind):
         return "", ""
-    name = str((who.get("role") if isinstance(who, dict) else who) or kind or "").strip().casefold()
+    name = spelt(str((who.get("role") if isinstance(who, dict) else who) or kind or ""))
     if (role := roles.get(name)) is None:
         raise ValueError(unknown_speaker(name))
     if role == "system":

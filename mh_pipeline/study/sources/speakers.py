@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..spec import SuiteSpec
+from ..values import folded
 
 Roles = Mapping[str, str]  # a speaker's name in lower case: user, assistant, or system for what no user sees
 
@@ -36,8 +38,13 @@ class Spoken(NamedTuple):
     text: str
 
 
+@lru_cache(maxsize=1024)
+def spelt(name: str) -> str:
+    return folded(name).rstrip(".:")
+
+
 def roles_of(spec: SuiteSpec) -> Roles:
-    return {**ROLES, **{name.strip().casefold(): role for role, names in spec.speakers.items() for name in names}}
+    return {**ROLES, **{spelt(name): role for role, names in spec.speakers.items() for name in names}}
 
 
 def unknown_speaker(name: str) -> str:
@@ -51,9 +58,9 @@ def unknown_speaker(name: str) -> str:
 
 def spoken_lines(text: str, roles: Roles) -> list[Spoken]:
     """A line that starts with no known speaker goes on with the message above it."""
-    labels = [each for each in LABEL.finditer(text) if each["name"].casefold() in roles]
+    labels = [each for each in LABEL.finditer(text) if spelt(each["name"]) in roles]
     # A reply may well have a line "Tool: a diary", which must not hide what follows it.
-    labels = [each for at, each in enumerate(labels) if not at or each["name"].casefold() not in _NAMES["system"][1:]]
+    labels = [each for at, each in enumerate(labels) if not at or spelt(each["name"]) not in _NAMES["system"][1:]]
     ends = [*(each.start() for each in labels[1:]), len(text)]
     return [
         Spoken(each.start(), each["name"], each["time"] or each["later"] or "", text[each.end() : end].strip())

@@ -22,18 +22,19 @@ _DAY_OR_MONTH = re.compile(r"(\d{1,2})[/-](\d{1,2})[/-](\d{4})\b")
 
 
 def times_of(table: TextTable, warnings: list[str]) -> list[str]:
-    """Each row's time in UTC, or a blank. A column in which no cell is a date is no column of times."""
+    """Each row's time in UTC, or a blank. A `time` in which no cell is a date is something else, such as a latency."""
     for name in (name for name in TIME_COLUMNS if name in table.columns):
         cells = table.columns[name]
         order = _order(cells)
         times = [read_time(cell, order) for cell in cells]
-        if any(times) or any(map(_DAY_OR_MONTH.match, cells)):
+        if any(times) or any(map(_DAY_OR_MONTH.match, cells)) or name not in ("time", "created"):
             if unread := [at for at, cell in enumerate(cells) if not times[at] and not is_blank(cell)]:
                 warnings.append(
                     f"{table.place(unread[0])}: {name} is '{cells[unread[0]][:40]}', which is no date or could be two "
                     f"({len(unread)} in all). Write it as year-month-day, such as 2026-08-06 14:30."
                 )
-            return times
+            if any(times):
+                return times
     return [""] * len(table)
 
 

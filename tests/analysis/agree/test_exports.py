@@ -59,7 +59,7 @@ def label_studio_flat():
     return [
         {
             "annotation_id": n,
-            "annotator": rater,
+            "Annotator": rater,
             "created_at": f"2026-01-01T10:0{n}:00Z",
             "id": item,
             "lead_time": n + 0.5,

@@ -6,6 +6,7 @@ from typing import Any
 from ....errors import InputError
 from ...nested import at, object_of, text_of
 from ...table import TextTable
+from ..speakers import spelt
 from .rows import first_of, one_model, rebuilt
 
 _NOT_SHOWN = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")
@@ -55,7 +56,7 @@ def _path(nodes: dict[str, dict[str, Any]], last: str) -> list[dict[str, Any]]:
 
 def _plain(message: dict[str, Any]) -> Iterator[dict[str, Any]]:
     about, content = object_of(message.get("metadata")), message.get("content")
-    role, recipient = at(message, "author", "role"), message.get("recipient") or "all"
+    role, recipient = spelt(text_of(at(message, "author", "role"))), message.get("recipient") or "all"
     hidden = about.get("is_visually_hidden_from_conversation") or about.get("is_thinking_preamble_message")
     if not message or hidden or at(content, "content_type") in _NOT_SHOWN or message.get("channel") == "analysis":
         return

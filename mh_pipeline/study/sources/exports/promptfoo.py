@@ -18,7 +18,7 @@ def promptfoo_results(document: Any) -> list[Any]:
 
 
 def is_promptfoo(table: TextTable) -> bool:
-    return "provider" in table.columns and any(at(cell, "raw") is not None for cell in table.column("prompt")[:1])
+    return "provider" in table.columns and any(at(cell, "raw") is not None for cell in table.column("prompt")[:100])
 
 
 def of_promptfoo(table: TextTable) -> TextTable:

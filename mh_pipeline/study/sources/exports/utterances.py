@@ -10,7 +10,7 @@ from ...formats.grid import Grid, find_header
 from ...nested import parsed, text_of
 from ...table import TextTable
 from ...values import read_count
-from ..speakers import LABEL, Roles, spoken_lines, unknown_speaker
+from ..speakers import LABEL, Roles, spelt, spoken_lines, unknown_speaker
 from ..times import TIME_COLUMNS, times_of
 from .rows import one_model, rebuilt
 
@@ -44,7 +44,7 @@ def of_utterances(table: TextTable, roles: Roles, of_replies: Collection[str]) -
             f"Say which it is, as in 'columns: {{item: {ids[0]}}}'."
         )
     table.require_filled(speaker, *filter(None, [key]))
-    sides = [roles.get(name.casefold(), "") for name in table.columns[speaker]]
+    sides = [roles.get(spelt(name), "") for name in table.columns[speaker]]
     if "" in sides:
         raise InputError(f"{table.place(sides.index(''))}: {unknown_speaker(table.columns[speaker][sides.index('')])}")
     models = {side: {m for m, s in zip(table.column("model"), sides, strict=True) if s == side} for side in set(sides)}
@@ -140,8 +140,8 @@ def text_transcript(name: str, text: str, wanted: frozenset[str], roles: Roles, 
             )
             numbers.append(line)
         position += len(part)
-    others = Counter(each["name"] for each in LABEL.finditer(text) if each["name"].casefold() not in roles)
-    if missing := sorted({"user", "assistant"} - {roles[row[1].casefold()] for row in rows}, reverse=True):
+    others = Counter(each["name"] for each in LABEL.finditer(text) if spelt(each["name"]) not in roles)
+    if missing := sorted({"user", "assistant"} - {roles[spelt(row[1])] for row in rows}, reverse=True):
         if not plain and not rows:
             return None
         names = [each for each, _ in others.most_common(2)] + ["NAME"] * 2
