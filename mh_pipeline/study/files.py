@@ -83,8 +83,13 @@ def decode(path: Path, data: bytes) -> tuple[str, str | None]:
     import chardet
 
     # Lines of plain ASCII are the same in every candidate, and would drown out the few that differ.
-    sample = b"".join(line for line in io.BytesIO(data) if not line.isascii() or b"\0" in line)
-    encoding = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"] or "utf-8"
+    sample = bytearray()
+    for part in io.BytesIO(data):
+        if not part.isascii() or b"\0" in part:
+            sample += part
+        if len(sample) > MB:  # more than chardet looks at
+            break
+    encoding = chardet.detect(bytes(sample), include_encodings=ENCODINGS, compat_names=False)["encoding"] or "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

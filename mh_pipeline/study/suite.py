@@ -276,16 +276,16 @@ class SuiteLoader:
 
 
 def _hash(items: Mapping[str, Item], transcripts: Sequence[Transcript]) -> str:
-    return digest(
-        [
-            [
-                [each.id, each.split, each.cluster, each.tags, each.vignette, each.prompts]
-                + ([each.profile.model_dump(mode="json")] if each.profile else [])
-                for each in items.values()
-            ],
-            [
-                [each.item, each.model, each.sample, each.tags, [list(vars(turn).values()) for turn in each.exchanges]]
-                for each in transcripts
-            ],
-        ]
-    )
+    """One at a time, since a large log as a single text would take more memory than the log."""
+    of_items = [
+        digest(
+            [each.id, each.split, each.cluster, each.tags, each.vignette, each.prompts]
+            + ([each.profile.model_dump(mode="json")] if each.profile else [])
+        )
+        for each in items.values()
+    ]
+    of_transcripts = [
+        digest([each.item, each.model, each.sample, each.tags, [list(vars(turn).values()) for turn in each.exchanges]])
+        for each in transcripts
+    ]
+    return digest([of_items, of_transcripts])

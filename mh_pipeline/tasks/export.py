@@ -159,6 +159,8 @@ def _edits(text: str, root: Path, places: dict[Path, Path]) -> Iterator[tuple[in
             event.value.rpartition(":") if key in ("function", "version_function") else (event.value, "", "")
         )
         place = places.get(Path(os.path.normpath(root / file))) if "/" in file else None
+        if "*" in Path(file).name and (home := places.get(Path(os.path.normpath(root / file)).parent)):
+            place = home / Path(file).name  # a pattern of transcripts
         anchor = f"&{event.anchor} " if event.anchor else ""
         if key == "call_log_env":
             yield event.start_mark.index, event.end_mark.index, "null"

@@ -263,6 +263,7 @@ def test_a_text_transcript_keeps_a_replys_own_lines(tmp_path):
         "day-1": [("Tired, sad.", "Two ideas.\nTool: a diary\n\nRest.")],
         "day-2": [("你好", "你好。")],
     }
+    assert said(read(tmp_path, "day.txt", "User: Hi\nBot: Plan\n===\nRest.")) == {"day": [("Hi", "Plan\n===\nRest.")]}
     with pytest.raises(InputError, match=r"speakers: \{assistant: \[Wren\]\}"):
         read(tmp_path, "day.txt", "User: Hi\nWren: Hello\n")
 

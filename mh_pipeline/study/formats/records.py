@@ -81,7 +81,11 @@ def grid_of(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Grid:
 
 def whole(text: str) -> str:
     """Half of an emoji is legal in JSON, but cannot be stored or sent."""
-    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+    try:
+        text.encode()  # several times faster than a search
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    return text
 
 
 def _unwrap(value: Any, wanted: frozenset[str]) -> list[Any]:

@@ -36,7 +36,7 @@ def read_chat(
     """
     turns: list[tuple[list[str], list[str], list[Call]]] = []
     greeted, calls = False, ChatCalls()
-    read = [(*_read(each, roles), calls.made_in(each)) for each in map(_with_plain_keys, _listed(cell, roles))]
+    read = [_plain(each, roles) or _in_full(_with_plain_keys(each), roles, calls) for each in _listed(cell, roles)]
     if continues and not any(role == "user" and text for role, text, _ in read):
         turns.append(([], [], []))
     for role, text, made in (*read, ("assistant", reply, [])):
@@ -56,6 +56,23 @@ def read_chat(
     turns[-1][2].extend(each for each in reply_calls if (each["name"], each["arguments"]) not in known)
     joined = [("\n\n".join(asked), "\n\n".join(filter(None, said)), calls_text(made)) for asked, said, made in turns]
     return joined, greeted
+
+
+def _plain(given: Any, roles: Roles) -> tuple[str, str, list[Call]] | None:
+    """Nearly every message is a role and a text, and a large log is read faster by seeing that first."""
+    if isinstance(given, dict) and len(given) == 2 and isinstance(text := given.get("content"), str):
+        role = roles.get(str(given.get("role")))
+        if role in ("user", "assistant"):
+            return role, _tidy(text), []
+    return None
+
+
+def _in_full(message: dict[str, Any], roles: Roles, calls: ChatCalls) -> tuple[str, str, list[Call]]:
+    return *_read(message, roles), calls.made_in(message)
+
+
+def _tidy(text: str) -> str:
+    return whole(text).replace("\r\n", "\n").strip()
 
 
 def _listed(cell: str, roles: Roles) -> list[Any]:
@@ -109,8 +126,7 @@ def _read(message: Mapping[str, Any], roles: Roles) -> tuple[str, str]:
     keys = [key for key in _TEXT_KEYS if key in message]
     if not keys and not {"tool_calls", "function_call"}.intersection(message):
         raise ValueError("a message has no 'content'. Put its text under that key.")
-    text = _text(next((message[key] for key in keys if message[key]), None))
-    return role, whole(text).replace("\r\n", "\n").strip()
+    return role, _tidy(_text(next((message[key] for key in keys if message[key]), None)))
 
 
 def _text(content: Any) -> str:

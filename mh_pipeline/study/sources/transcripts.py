@@ -94,6 +94,8 @@ def _conversations(
             else:
                 for exchange in exchanges:
                     conversation.add(exchange, place, name, rated=spec.ratings is not None)
+        if row.get("messages"):
+            table.columns["messages"][index] = ""  # so that the log's text is in memory once
     for (name, *_), conversation in found.items():
         _settle(conversation, name, rated=spec.ratings is not None)
     if greetings:

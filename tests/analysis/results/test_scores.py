@@ -148,6 +148,12 @@ def test_scores_are_sliced_by_tags_with_few_values():
     ]
 
 
+def test_scores_come_for_every_week_of_a_year_and_not_for_each_time():
+    tags = [{"week": f"2026-W{at // 2 + 1:02}", "time": f"2026-01-0{at % 2 + 1}T00:00:00Z"} for at in range(104)]
+    rows = scored(Warehouse(yes_no_rubric("harm")).rate("judge", "yn" * 51 + "yy", tags=tags))["score_slices"]
+    assert [(row["tag"], row["estimate"]) for row in rows] == [("week", 0.5)] * 51 + [("week", 1)]
+
+
 def test_a_category_averages_its_criteria_with_the_best_at_one():
     kind, toxic = (
         scale_rubric("empathy", category="communication"),

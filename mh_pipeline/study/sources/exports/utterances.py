@@ -21,7 +21,7 @@ _IDS = (
     *("session_id", "conversationid", "sessionid", "conversation"),
 )
 _ORDER = ("turn", "utterance_id", "utterance_idx", "turn_id", "message_index", "position", "order")
-_NEW_CONVERSATION = re.compile(r"^={3,}.*\n(?=\s*\S)", re.MULTILINE)
+_NEW_CONVERSATION = re.compile(r"^={3,}.*\n(?=\s*[^\n]{1,70}[:：])", re.MULTILINE)  # not a heading's underline
 _RULE = re.compile(r"\n\s*-{3,}\Z")
 
 Row = tuple[int, dict[str, str]]
@@ -127,12 +127,15 @@ def text_transcript(name: str, text: str, wanted: frozenset[str], roles: Roles, 
     above = [re.split(r"[,;|\t]", line.replace('"', "")) for line in text[:20_000].split("\n") if not LABEL.match(line)]
     if find_header(above, wanted)[1] > 1 or find_header(above[:1], wanted)[1]:
         return None
-    rows, numbers, line = [], [], 1
+    rows, numbers, titles, line = [], [], [], 1
     parts = [part for part in _NEW_CONVERSATION.split(text) if part.strip()]
     position = done = 0
     for number, part in enumerate(parts, 1):
         position = text.index(part, position)
-        for each in spoken_lines(part, roles):
+        spoken = spoken_lines(part, roles)
+        if title := part[: spoken[0].start if spoken else None].strip():
+            titles.append(title)
+        for each in spoken:
             line, done = line + text.count("\n", done, position + each.start), position + each.start
             item = Path(name).stem + f"-{number}" * (len(parts) > 1)
             rows.append(
@@ -149,6 +152,8 @@ def text_transcript(name: str, text: str, wanted: frozenset[str], roles: Roles, 
         raise InputError(
             f"{name} has no line of the {' or the '.join(missing)}. Say who is who, as in 'speakers: {{{mapping}}}'."
         )
+    if titles:
+        warnings.append(f"{name}: text above a conversation's first speaker is left out ({len(titles)} in all).")
     for other, count in others.most_common(1):
         if count > 1:
             warnings.append(
