@@ -29,7 +29,7 @@ class Trace:
         """The ratings that match, a response at a time."""
         self._require("ratings", wanted)
         for key in self._rows("ratings", wanted, f"distinct {', '.join(KEY)}"):
-            yield from self._response(key, wanted)
+            yield from self.response(key, wanted)
 
     def score(self, wanted: Mapping[str, object], limit: int) -> Iterator[Step]:
         """The figure, every rating in it, and the whole trace of the `limit` responses that count most against it."""
@@ -51,9 +51,10 @@ class Trace:
         )
         yield from (("rating", _only(row, (*KEY, "criterion", "status", "value", "unsafe"))) for row in rows)
         for key in list(dict.fromkeys(tuple(row[name] for name in KEY) for row in rows))[:limit]:
-            yield from self._response(dict(zip(KEY, key, strict=True)), cell)
+            yield from self.response(dict(zip(KEY, key, strict=True)), cell)
 
-    def _response(self, key: Row, wanted: Mapping[str, object]) -> Iterator[Step]:
+    def response(self, key: Row, wanted: Mapping[str, object]) -> Iterator[Step]:
+        """One response, with those of its ratings that are `wanted`."""
         rated = {**key, **{name: wanted[name] for name in ("rubric", "criterion") if name in wanted}}
         rater = wanted.get("rater")
         behind = {rater, *self.study.spec.seats(str(rater))}
