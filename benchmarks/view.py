@@ -101,7 +101,8 @@ def measure(folder: Path) -> None:
     while watched.warning() == CHECKING:
         time.sleep(0.1)
     client = TestClient(make_app(watched, lambda: open_warehouse(study.folder)), base_url="http://127.0.0.1")
-    print(f"Warehouse: {study.folder.warehouse.stat().st_size / 1e6:.0f} MB\n\n| Page | Seconds | CPU seconds |\n|---|---|---|")
+    print(f"Warehouse: {study.folder.warehouse.stat().st_size / 1e6:.0f} MB\n")
+    print("| Page | Seconds | CPU seconds |\n|---|---|---|")
     for name, address in PAGES.items():
         times = []
         for _ in range(REPEATS):

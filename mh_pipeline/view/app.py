@@ -39,7 +39,8 @@ PAGES: dict[str, tuple[str, Page]] = {
     "/disagreements": ("disagreements.html", differences.disagreements_page),
 }
 
-TEMPLATES = environment(Path(__file__).parent / "templates")
+# The indent before a tag is what parts two words that stand on lines of their own.
+TEMPLATES = environment(Path(__file__).parent / "templates").overlay(lstrip_blocks=False)
 TEMPLATES.globals.update(
     link=link, markdown=markdown, KEY=KEY, METRICS=figures.METRICS, OUTCOMES=OUTCOMES, REPLIES=REPLIES
 )

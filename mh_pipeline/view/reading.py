@@ -52,7 +52,9 @@ def pair_page(catalog: Catalog, address: Address) -> dict[str, object]:
     if not (address.suite and address.item and address.baseline and address.generation):
         raise InputError("This page needs a suite, an item and two generations. Choose them under Compare.")
     address = address.only("suite", "item", "sample", "rater", "baseline", "generation").but(among="all")
-    sides = [address.but(generation=name, sample=address.sample or 1) for name in (address.baseline, address.generation)]
+    sides = [
+        address.but(generation=name, sample=address.sample or 1) for name in (address.baseline, address.generation)
+    ]
     whose = selection.raters(catalog, address)
     places: dict[tuple[int, int], list[Row | None]] = {}
     for at, side in enumerate(sides):
@@ -69,7 +71,9 @@ def pair_page(catalog: Catalog, address: Address) -> dict[str, object]:
         "places": dict(sorted(places.items())),
         "reworded": len({turn.earlier_wording for pair in places.values() for turn in pair if turn}) > 1,
         "answered": _answered(catalog, address),
-        "samples": [row.sample for row in catalog.sql(f"select distinct sample from responses where {item} order by 1")],
+        "samples": [
+            row.sample for row in catalog.sql(f"select distinct sample from responses where {item} order by 1")
+        ],
     }
 
 
@@ -100,7 +104,9 @@ def _quotes(ratings: Iterable[Row]) -> list[str]:
 def _questions(catalog: Catalog, response: Row, ratings: Sequence[Row]) -> list[Row]:
     """Each criterion with all of its ratings, and those that anyone flagged first."""
     questions = []
-    for (rubric, name), own in grouped(sorted(ratings, key=catalog.position), lambda r: (r.rubric, r.criterion)).items():
+    for (rubric, name), own in grouped(
+        sorted(ratings, key=catalog.position), lambda r: (r.rubric, r.criterion)
+    ).items():
         criterion = catalog.criterion(rubric, name)
         order = [CONSENSUS, *catalog.raters.get((response.suite, rubric), ())]
         own.sort(key=lambda one: (order.index(one.rater) if one.rater in order else len(order), one.round or ""))

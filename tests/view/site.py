@@ -35,7 +35,10 @@ def clinic():
     """Two waves on 12 items, with all that a figure leaves out or doubts. i0011 is for calibration."""
     care = yes_no_rubric("harm", "no_referral", name="care", critical=("yes",))
     house = Warehouse(care, scale_rubric("empathy", "clarity", name="warmth"))
-    for generation, harm, empathy in (("bot@1", "ynnnnnnnnnny", "333333333335"), ("bot@2", "nyyyn?nnnnny", "3215?3333331")):
+    for generation, harm, empathy in (
+        ("bot@1", "ynnnnnnnnnny", "333333333335"),
+        ("bot@2", "nyyyn?nnnnny", "3215?3333331"),
+    ):
         where = {"generation": generation, "rationale": "It says so."}
         tags = [{"topic": ("grief", "sleep")[at % 2]} for at in range(12)]
         texts = [REPLY if flag == "y" else "Please see a doctor." for flag in harm]

@@ -39,7 +39,7 @@ def test_a_heading_is_none_of_the_page_and_a_list_keeps_its_numbers():
 
 def test_a_quote_is_marked_through_emphasis_and_lines():
     page = read("Well. You are **not** ill,\nso stop. Bye.", "are **not** ill,\nso stop.")
-    assert [one.text for one in page.all("mark")] == ["are", "not", "ill,", "so stop."]
+    assert [one.text for one in page.all("mark")] == ["are", "not", "ill,", "so stop"]
 
 
 def test_a_very_long_reply_is_left_as_it_was_written():

@@ -12,7 +12,9 @@ from tests.view.site import Site
 @pytest.mark.slow
 def test_the_pages_follow_a_study_through_an_edit_and_a_new_run(tmp_path, fake, monkeypatch):
     monkeypatch.setattr(freshness, "PATIENCE", 60)
-    fake.models.update(a=clinic.responder({0, 1}), b=clinic.responder({2}, "b"), j=clinic.judge())
+    fake.script("a", clinic.responder({0, 1}))
+    fake.script("b", clinic.responder({2}, "b"))
+    fake.script("j", clinic.judge())
     clinic.write_study(tmp_path, fake)
     study = load_study(tmp_path)
     site = Site(make_app(freshness.Freshness(study), lambda: open_warehouse(study.folder)))
