@@ -83,6 +83,7 @@ def build(folder: Path) -> None:
         house.generation(name)
     data = house.data()
     data.study, run = study, data.connection.execute
+    run("set enable_progress_bar = false")
     run(RESPONSES)
     labelled = "sample = 1 and hash(item) % 40 = 0"
     for table, rater, more, where in [
