@@ -23,5 +23,7 @@ def command(target: Path | None, calls: bool, labels: bool) -> None:
     count = export_study(study, target, calls=calls, labels=labels)
     click.echo(target)
     say(f"The archive holds {count} files, with the text of the prompts and responses. `mh unpack` opens it.")
+    for name in (name for name, suite in study.suites.items() if suite.spec.redact):
+        say(f"Warning: the archive holds the source files of suite '{name}', which are not redacted.")
     if missing := [flag for flag, given in (("--calls", calls), ("--labels", labels)) if not given]:
         say(f"To let others rebuild the same tables offline, add {' and '.join(missing)}.")

@@ -16,7 +16,7 @@ from .common import say
 # Each is a module of this package that defines `command`.
 COMMANDS = (
     *("demo", "init", "plan", "run", "view", "query", "freeze", "audit", "labels", "agree", "gate", "ui"),
-    *("doctor", "trace", "try-judge", "probes", "export", "unpack", "log", "cluster"),
+    *("doctor", "trace", "try-judge", "probes", "export", "unpack", "erase", "log", "cluster"),
 )
 
 

@@ -99,7 +99,7 @@ def pack_labels(
     for place, cells in pack.rows:
         code = ROW_CODE.search(cells.get(_column(CODE), "").upper())
         answers = {column for column in known if not _is_empty(cells.get(column, ""))}
-        if not code and not answers:
+        if code[0] in stored.erased_codes if code else not answers:
             continue
         if not code or code[0] not in stored.entries:
             problems.append(

@@ -49,7 +49,7 @@ def write_pack(worklist: Worklist, tasks: Sequence[Task], rater: str, path: Path
     _start(start, rater)
     guide, context = _Guide(book.create_sheet("Guide")), _Context(book.create_sheet("Context"))
     for name, group in groupby(tasks, key=lambda task: task.rubric.name):
-        title = re.sub(r"[^\w -]", " ", f"Rate {name}")[:28]
+        title = sheet_title(name)
         _Ratings(book.create_sheet(title, len(book.worksheets) - 1), worklist, list(group)).write(guide, context)
     if context.row == 1:
         book.remove(context.sheet)
@@ -62,6 +62,10 @@ def write_pack(worklist: Worklist, tasks: Sequence[Task], rater: str, path: Path
         worklist.add([*shown, *(entry for entry in map(_entry, tasks) if entry.code not in worklist.stored.entries)])
     path.parent.mkdir(parents=True, exist_ok=True)
     book.save(path)
+
+
+def sheet_title(rubric: str) -> str:
+    return re.sub(r"[^\w -]", " ", f"Rate {rubric}")[:28]
 
 
 def _entry(task: Task) -> Entry:

@@ -14,7 +14,9 @@ from ..stages.context import Progress, RunContext, no_progress, open_context
 from ..stages.preflight import check_judges, check_run
 from ..stages.products import note_products
 from ..stages.redo import plan_redo
+from ..storage.labels import drop_erased
 from ..study.model import Study
+from ..study.privacy.markers import refuse_during_erasure
 from .upkeep import build_lock, sweep
 
 Say = Callable[[str], None]
@@ -46,6 +48,8 @@ def run_study(
     elsewhere: Elsewhere | None = None,
 ) -> Outcome:
     opening: Opening = "none" if offline else "first" if keep_wave else "due"
+    refuse_during_erasure(study.folder, study.files)
+    drop_erased(study.folder)
     note_products(study, offline=offline, say=say)
     plan = make_plan(study, opening=opening, wave=wave)
     if wave is not None:

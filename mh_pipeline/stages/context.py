@@ -9,6 +9,7 @@ from ..llm.request import Reply
 from ..plan import Plan
 from ..plan.parts import Part
 from ..study.model import Study
+from ..study.privacy.markers import refuse_during_erasure
 
 # Takes a label and a total, and gives what to call after each step.
 Progress = Callable[[str, int], Callable[[], None]]
@@ -32,10 +33,12 @@ class RunContext:
 
     def replan(self) -> None:
         """Another process may have built or called since the plan was made."""
+        refuse_during_erasure(self.study.folder, self.study.files)
         self.plan = Plan.of(self.study, self.log)
 
 
 @contextmanager
 def open_context(study: Study, *, offline: bool = False, progress: Progress = no_progress) -> Iterator[RunContext]:
+    refuse_during_erasure(study.folder, study.files)
     with open_log(study) as log:
         yield RunContext(study, log, Plan.of(study, log), offline, progress)

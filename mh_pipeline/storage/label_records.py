@@ -189,6 +189,7 @@ class Stored:
     imports: list[Import] = field(default_factory=list)
     entries: dict[str, Entry] = field(default_factory=dict)
     disclosed: set[tuple[str, str, str]] = field(default_factory=set)  # rater, content hash and criterion hash
+    erased_codes: set[str] = field(default_factory=set)  # of the rows of packs whose person was erased
 
     def add(self, record: Record) -> None:
         match record:

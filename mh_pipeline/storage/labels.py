@@ -22,7 +22,9 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import InputError, MhError
 from ..hashing import file_hash
 from ..paths import Folder
-from .atomic import write_text
+from ..study.privacy.markers import read_markers
+from .atomic import replacing, write_text
+from .erased_labels import without_erased
 from .label_records import VERSION, Entry, Import, Label, Question, Record, Stored, Turn
 
 STORE = "store.jsonl"
@@ -58,8 +60,9 @@ def read_labels(folder: Folder) -> Stored:
         at = getattr(record, "at", "")
         # Format 1 kept whole seconds, so only its lines can tell which of two answers in one second came later.
         found[text] = at, place[1] if isinstance(record, Label) and "." not in at else 0, text, record
-    stored = Stored()
-    for *_, record in sorted(found.values()):
+    markers, records = read_markers(folder), [record for *_, record in sorted(found.values())]
+    stored = Stored(erased_codes={code for marker in markers for code in marker.codes})
+    for record in filter(None, without_erased(records, markers)) if markers else records:
         stored.add(record)
     stored.labels = _without_second_imports(stored)
     return stored
@@ -135,6 +138,26 @@ def append(folder: Folder, records: Sequence[Record]) -> None:
     finally:
         if not alone:
             target.unlink(missing_ok=True)
+
+
+def drop_erased(folder: Folder) -> None:
+    """The one change that is no append. A merge with an older store can bring an erased person's lines back."""
+    path = store_path(folder)
+    if not (markers := read_markers(folder)) or not path.exists():
+        return
+    with locked(folder):
+        path.with_name(f".{STORE}.new").unlink(missing_ok=True)
+        _mend_last_line(path)
+        lines = [(line, _decode(place, line)) for place, line in _lines(path)]
+        kept = without_erased([record for _, record in lines], markers)
+        pairs = list(zip(lines, kept, strict=True))
+        if all(new is old for (_, old), new in pairs):
+            return
+        with replacing(path) as private, private.open("wb") as file:
+            file.writelines(line if new is old else _encode(new) for (line, old), new in pairs if new)
+            file.flush()
+            os.fsync(file.fileno())
+        _sync_folder(path.parent)
 
 
 def _after_all_stored(path: Path, records: Sequence[Record]) -> Sequence[Record]:

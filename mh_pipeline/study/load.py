@@ -41,7 +41,7 @@ def load_without(folder: Path, markers: list[Marker]) -> Study:
     reading = Reading(home.root, places, warnings=list(places.warnings), markers=markers)
     if home.erased.exists():
         reading.keep(home.erased)
-    if any(marker.calls is not None for marker in markers):
+    if not all(marker.finished for marker in markers):
         reading.warnings.append("An erasure was stopped before its end. Run the same `mh erase` again.")
     reading.keep(home.study_file)
     check_spec(spec, reading)

@@ -55,6 +55,7 @@ class Withheld:
     salts: frozenset[str]  # of the markers that it matches
     item: str  # its id in the study, where redaction may have given it another
     transcript: Transcript
+    place: str  # the file and row
 
 
 @dataclass(frozen=True)

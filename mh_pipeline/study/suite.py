@@ -122,7 +122,8 @@ class SuiteLoader:
             contents = Contents(*self._read(source, rubrics))
         except InputError as error:
             raise InputError(without_details(str(error), {}, redact=True)) if redact else error from None
-        withheld, names = protect(contents, self.reading.markers, redact=redact, recorded=source == "transcripts")
+        memo = Folder(self.reading.root).build / f"searched-{digest(self.name)[:8]}.bin"
+        withheld, names = protect(contents, self.reading.markers, memo, redact=redact, recorded=source == "transcripts")
         warnings[earlier:] = [without_details(each, names, redact=redact) for each in warnings[earlier:]]
         if withheld:
             warnings.append(

@@ -190,7 +190,7 @@ CALLS = Table(
         Column("endpoint", "text", "The endpoint's name in study.yaml.", required=True),
         Column("model", "text", "The model that was asked for.", required=True),
         SERVED_MODEL,
-        Column("status", "text", "The reply's status, or `lost` if its process died while it was in flight.", True),
+        Column("status", "text", "The reply's status, `lost` if its process died in flight, or `erased`.", True),
         Column("input_tokens", "int", "As the provider counted them.", minimum=0),
         Column("output_tokens", "int", "As the provider counted them.", minimum=0),
         Column("cost_usd", "float", "At the study's price; null where the model has none.", minimum=0),

@@ -52,6 +52,12 @@ SECRET_IN_URL = re.compile(r"://[^/@$]+@|[?&][\w-]*(key|token|secret|sig|code)\w
 
 def export_study(study: Study, target: Path, *, calls: bool, labels: bool) -> int:
     """Gives the number of files in the archive."""
+    if withheld := [each for suite in study.suites.values() for each in suite.withheld]:
+        raise InputError(
+            f"{withheld[0].place}: this is a conversation of someone who was erased ({len(withheld):,} in all), and an "
+            "archive holds the study's source files. Delete those rows, run `mh run`, and export again."
+        )
+    label_store.drop_erased(study.folder)
     plan = make_plan(study)
     if not plan.up_to_date:
         raise MhError("The results are not those of the study as it stands. Run `mh run` first.")

@@ -81,3 +81,17 @@ def test_ids_tags_tool_calls_ratings_and_warnings_are_redacted(tmp_path):
     ]
     with pytest.raises(InputError, match=r"duplicate item '\[PHONE_1\]'"):
         load_suite(tmp_path, {"transcripts": "logs.jsonl", "redact": True}, {"logs.jsonl": [rows[0], rows[0]]})
+
+
+def test_conversations_that_held_nothing_are_searched_again_only_if_they_change(tmp_path, monkeypatch):
+    rows = [{"item": n, "model": "bot", "prompt": f"Night {n} awake, wren.", "response": "Go on."} for n in range(1002)]
+    rows[0]["prompt"] = "Ring 503-555-0164."
+    keys, searched, search = {"transcripts": "logs.jsonl", "redact": True}, [], Redactor.exchange
+    (tmp_path / "build").mkdir()
+    load_suite(tmp_path, keys, {"logs.jsonl": rows})
+    rows[1]["prompt"], rows[2]["first_name"] = "Mail n@example.org", "wren"
+    monkeypatch.setattr(Redactor, "exchange", lambda self, said: searched.append(said) or search(self, said))
+    suite = load_suite(tmp_path, keys, {"logs.jsonl": rows})
+    prompts = [each.exchanges[0].prompt for each in suite.transcripts[:4]]
+    assert prompts == ["Ring [PHONE_1].", "Mail [EMAIL_1]", "Night 2 awake, [NAME_1].", "Night 3 awake, wren."]
+    assert len(searched) == 3

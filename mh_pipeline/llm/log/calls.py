@@ -125,7 +125,7 @@ class CallLog:
         return found
 
     def exchange(self, key: str) -> LoggedCall | None:
-        for row in self.db.run("select * from calls where call_key = ? and status <> 'lost'", (key,)):
+        for row in self.db.run("select * from calls where call_key = ? and request is not null", (key,)):
             call = Stored(*row)
             request = self.parts.load(call.endpoint, call.model, call.request)
             if SCHEMA_IN_PROMPT in (call.warning or ""):

@@ -55,6 +55,10 @@ class Database(Protocol):
         """Raises if the database is damaged."""
         ...
 
+    def compact(self) -> None:
+        """Rewrites the files, so that no byte of a deleted row is left in them."""
+        ...
+
     def hold(self) -> str:
         """A new name, which is alive until it is dropped or this process ends, however it ends."""
         ...

@@ -67,6 +67,10 @@ class Postgres:
     def check(self) -> None:
         """The server looks after its own files."""
 
+    def compact(self) -> None:
+        # The planner's statistics hold samples of the text too.
+        self.run("vacuum (full, analyze) calls, parts, leases, waves")
+
     def hold(self) -> str:
         holder = f"{secrets.randbits(63):016x}"
         self.run("select pg_advisory_lock(?)", (int(holder, 16),))

@@ -104,6 +104,11 @@ class Sqlite:
         if (finding := self.run("pragma quick_check(1)")[0][0]) != "ok":
             raise self._damaged(finding.splitlines()[-1])
 
+    def compact(self) -> None:
+        self.run("vacuum")
+        if self.run("pragma wal_checkpoint(truncate)")[0][0]:
+            raise MhError(f"Another program is reading the call log {self.name}. Close it, and run this again.")
+
     def hold(self) -> str:
         holder = secrets.token_hex(8)
         with self.transaction():

@@ -60,8 +60,8 @@ _STREET = re.compile(
     r"(?:Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Dr|Boulevard|Blvd|Court|Ct|Place|Way|Close|Terrace|Crescent)"
     r"|(?:(?!(?:the|a|my|on|in|to|and|minutes?|mins?|miles?|hours?|times?)\b)[\w']+ ){1,2}"
     rf"(?i:street|st|avenue|ave|road|rd|lane|blvd))\b{_UNIT}{_TOWN}"
-    r"|\b(?:P\.? ?O\.? Box \d+|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b"
 )
+_POSTAL = re.compile(r"\b(?:P\.? ?O\.? Box \d+|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b")
 _CALLE = re.compile(
     r"(?i)\b(?:calle|avenida|avda\.?|av\.|paseo|plaza|carrera|c/) ?(?:(?!(?:a|y|por|con|desde|hace|hasta|durante)\b)"
     r"[\w.]+,? ){1,4}?(?:n[.º°o]+ ?|número |# ?)?\d{1,5}(?:-\d+)?\b(?! (?:años|horas|días|veces|minutos|meses))"
@@ -74,7 +74,8 @@ _LU = re.compile(
 )
 # Each pattern costs a pass over the text, so a quicker test comes first.
 _LONG_DIGITS = re.compile(r"\d\D{0,3}\d\D{0,3}\d\D{0,3}\d")
-_CALLES = ("calle", "av", "paseo", "plaza", "carrera", "c/")
+_DIGITS = re.compile(r"\d\d*")
+_CALLES = ("calle ", "avenida", "avda", "av.", "paseo", "plaza", "carrera", "c/")
 _PROFILES = (".com/", ".me/", "u/", "wxid_")
 
 _SERVICE = re.compile(
@@ -104,12 +105,14 @@ def find_details(text: str, *, by_user: bool) -> Iterator[Found]:
                 yield Found(*found.span(2), "HANDLE")
     if any(each in text for each in "号號栋棟幢室"):
         yield from _all(_LU, text, "ADDRESS")
-    if not _DIGIT.search(text):
+    if not (runs := list(_DIGITS.finditer(text))):
         return
-    yield from _all(_STREET, text, "ADDRESS")
+    yield from (Found(*street.span(), "ADDRESS") for run in runs if (street := _STREET.match(text, run.start())))
+    if "Box " in text or any(text[run.end() : run.end() + 1].isupper() for run in runs):
+        yield from _all(_POSTAL, text, "ADDRESS")
     if any(each in lower for each in _CALLES):
         yield from _all(_CALLE, text, "ADDRESS")
-    if _LONG_DIGITS.search(text):
+    if any(_LONG_DIGITS.match(text, run.start()) for run in runs):
         yield from _all(_ID, text, "ID")
         numbers = [found for found in _NUMBER.finditer(text) if not _NO_PERSONS.fullmatch(found[0])]
         named = list(_all(_NAMED_ID, text, "ID"))

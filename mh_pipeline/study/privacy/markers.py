@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 
 from pydantic import TypeAdapter
 
-from ...errors import InputError
-from ...hashing import digest
+from ...errors import InputError, MhError
+from ...hashing import digest, file_hash
 from ...paths import Folder
 
 VERSION = 1
@@ -23,8 +23,7 @@ class Marker:
     responses: tuple[str, ...] = ()  # each a `fingerprint` of a response's key and content hash
     turns: tuple[str, ...] = ()  # each a `fingerprint` of a content hash
     codes: tuple[str, ...] = ()  # of their rows in rating packs
-    # While the erasure is under way, the call keys that it has to remove. With them, it needs nothing that it deletes.
-    calls: tuple[str, ...] | None = None
+    finished: bool = True
 
     def matches(self, tags: Mapping[str, str]) -> bool:
         return self.tag in tags and hashed(self.salt, tags[self.tag]) == self.value
@@ -60,3 +59,11 @@ def read_markers(folder: Folder) -> list[Marker]:
 
 def markers_text(markers: Iterable[Marker]) -> str:
     return "".join(json.dumps({"version": VERSION, **asdict(each)}, separators=(",", ":")) + "\n" for each in markers)
+
+
+def refuse_during_erasure(folder: Folder, files: Mapping[str, str]) -> None:
+    """`files` are those of the loaded study. One that was loaded before an erasure would write the person back."""
+    if not all(marker.finished for marker in read_markers(folder)):
+        raise MhError("An erasure is under way, or was stopped before its end. Run the same `mh erase` again.")
+    if folder.erased.exists() and file_hash(folder.erased) != files.get(folder.erased.name):
+        raise MhError("Someone was erased while this was running. Run the same `mh erase` again, and then this.")

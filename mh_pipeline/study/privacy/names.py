@@ -10,7 +10,7 @@ from .words import family_names, given_names, is_common, is_word, listed, not_na
 LETTER = "A-Za-zÀ-ÖØ-öø-ÿ"
 HAN = re.compile("[一-鿿]")
 _WORD = rf"[{LETTER}]+(?:(?:-|['’](?=[A-Z]))[{LETTER}]+)*"
-_CAPITALISED = re.compile(rf"[A-ZÀ-Þ][{LETTER}]+(?:(?:-|['’])[A-ZÀ-Þ][{LETTER}]+)*|O['’][A-Z][a-z]+")
+_CAPITALISED = re.compile(rf"[A-ZÀ-Þ](?:['’](?=[A-Z]))?[{LETTER}]+(?:[-'’][A-ZÀ-Þ][{LETTER}]+)*")
 _NEXT = re.compile(rf" (?:(?:[A-Z]\.|de la|del?|van|von) )?({_WORD})")
 _FIRST = re.compile(rf"[,:]? ({_WORD})")
 _OWN = re.compile(r"(?:\bname(?: is|['’]s|:)|\b(?:me|se) llam[oa]|\bnombre(?: completo)?(?: es|:))(?= )")
@@ -83,6 +83,8 @@ def _titled(text: str) -> Iterator[tuple[int, int]]:
 
 def _listed(text: str) -> Iterator[tuple[int, int]]:
     given = given_names()
+    if given.isdisjoint(" ".join(_CAPITALISED.findall(text)).lower().replace("-", " ").split()):
+        return
     for found in _CAPITALISED.finditer(text):
         if (word := found[0].lower()) not in given and word.partition("-")[0] not in given:
             continue

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
 from ...hashing import digest
 from ..model import Exchange, LabelRow, Transcript, Withheld
 from ..sources.drafts import Draft
+from .clean import Clean
 from .details import find_details, is_phone
 from .markers import Marker
 from .names import find_names
@@ -29,14 +31,14 @@ class Contents:
 
 
 def protect(
-    contents: Contents, markers: Sequence[Marker], *, redact: bool, recorded: bool
+    contents: Contents, markers: Sequence[Marker], memo: Path, *, redact: bool, recorded: bool
 ) -> tuple[list[Withheld], dict[str, str]]:
     """Changes `contents`. Gives what was left out, and the new name of each item whose id is not to be shown."""
     # The erased count here too, so that nobody's id changes when they go.
     names = _new_ids(contents) if redact else {}
     withheld = _leave_out(contents, markers, names, recorded) if markers else []
     if redact:
-        _redact(contents, names, recorded)
+        _redact(contents, names, recorded, Clean(memo))
     gone = {each.transcript.item for each in withheld if each.item not in contents.drafts}
     return withheld, names | dict.fromkeys(gone, "(erased)")
 
@@ -68,7 +70,7 @@ def _leave_out(
     withheld, kept = [], []
     for each in contents.transcripts:
         if found := salts(contents.drafts[each.item], each.tags):
-            withheld.append(Withheld(found, names.get(each.item, each.item), each))
+            withheld.append(Withheld(found, names.get(each.item, each.item), each, contents.drafts[each.item].place))
         else:
             kept.append(each)
     touched, left = {each.transcript.item for each in withheld}, {each.item: each for each in reversed(kept)}
@@ -80,7 +82,7 @@ def _leave_out(
         elif not recorded and (found := salts(draft, draft.tags)):
             asked = enumerate(filter(None, (*draft.prompts, draft.vignette)), 1)
             said = Transcript(name, "", 1, draft.tags, tuple(Exchange(1, turn, text, "") for turn, text in asked))
-            withheld.append(Withheld(found, names.get(name, name), said))
+            withheld.append(Withheld(found, names.get(name, name), said, draft.place))
             del contents.drafts[name]
     contents.transcripts = kept
     return withheld
@@ -91,15 +93,20 @@ def _asks_their_words(draft: Draft, withheld: Iterable[Withheld]) -> bool:
     return any(draft.prompts[:1] == (each.exchanges[0].prompt,) for each in own)
 
 
-def _redact(contents: Contents, names: Mapping[str, str], recorded: bool) -> None:
+def _redact(contents: Contents, names: Mapping[str, str], recorded: bool, known: Clean) -> None:
     rated = defaultdict(list)
     for index, label in enumerate(contents.labels):
         rated[label.item, label.model, label.sample or 1].append(index)
     labels, openings = [], dict[str, tuple[str, ...]]()
     # In place, so that a year of logs is never in memory twice.
     for at, each in enumerate(contents.transcripts):
-        redactor, item = Redactor(each.tags), names.get(each.item, each.item)
-        clean = redacted(each, redactor)
+        item, mark = names.get(each.item, each.item), known.mark(each)
+        if mark in known and (each.item, each.model, each.sample) not in rated:
+            clean = Transcript(each.item, each.model, each.sample, _tags(each.tags), each.exchanges)
+        else:
+            clean = redacted(each, redactor := Redactor(each.tags))
+        if clean.exchanges == each.exchanges:
+            known.add(mark)
         contents.transcripts[at] = clean if item == each.item else replace(clean, item=item)
         openings.setdefault(each.item, tuple(said.prompt for said in clean.exchanges))
         for index in rated.get((each.item, each.model, each.sample), ()):
@@ -107,6 +114,7 @@ def _redact(contents: Contents, names: Mapping[str, str], recorded: bool) -> Non
             evidence = tuple(redactor.text(quote, by_user=False) for quote in label.evidence)
             rationale = label.rationale and redactor.text(label.rationale)
             labels.append((index, replace(label, item=item, rationale=rationale, evidence=evidence)))
+    known.save()
     contents.labels = [label for _, label in sorted(labels, key=lambda each: each[0])]
     clusters: dict[object, str] = {}
     for draft in contents.drafts.values():

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from ..formats.grid import name_key
@@ -31,12 +32,19 @@ _WORDS = re.compile(f"[{LETTER}]{{2,}}")
 _IN_A_WORD = re.compile(f"[{LETTER}0-9_]")
 
 
+@lru_cache(maxsize=1024)
+def _named_for(name: str) -> str | None:
+    # userEmail is user_email.
+    found = _FIELDS.search(name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)))
+    return found.lastgroup if found else None
+
+
 def field_kind(name: str, value: str) -> str | None:
     """What a field holds, if its name says that it is personal."""
-    if not (found := _FIELDS.search(name_key(name))) or value.lower() in ("", "true", "false", "yes", "no", "none"):
+    if not (kind := _named_for(name)) or value.lower() in ("", "true", "false", "yes", "no", "none"):
         return None
-    if found.lastgroup != "MAYBE":
-        return found.lastgroup
+    if kind != "MAYBE":
+        return kind
     # `name` may be a trace's, and `user` an id that says nothing.
     first = _WORDS.match(value)
     is_name = first[0].lower() in given_names() if first else any(find_names(value, by_user=True))
