@@ -3,12 +3,14 @@
 python benchmarks/redaction.py
 """
 
+import json
 import re
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
-from mh_pipeline.study.model import Exchange
+from mh_pipeline.study.load import load_study
 from mh_pipeline.study.privacy.redactor import Redactor
 
 MARK = re.compile(r"\{([A-Z]+):([^}]+)\}")
@@ -45,17 +47,25 @@ def accuracy():
 
 
 def speed():
-    """Every message holds a detail or a near miss, and every reply is about 600 characters of referrals."""
-    said = [(language, speaker, MARK.sub(r"\2", text)) for language, speaker, text in messages()]
-    for language in ("en", "es", "zh"):
-        prompts = [text for each, speaker, text in said if (each, speaker) == (language, "user")]
-        reply = " ".join([text for each, speaker, text in said if (each, speaker) == (language, "bot")] * 9)[:600]
-        start, count = time.process_time(), REPLIES // 20
-        for number in range(count):
-            Redactor({}).exchange(Exchange(1, 1, prompts[number % len(prompts)], reply))
-        print(f"{language}: {(time.process_time() - start) / count * 1000:.2f} ms of CPU for each reply")
+    """Replies of 750 characters. One prompt in five is one of the messages above."""
+    said = [MARK.sub(r"\2", text) for _, speaker, text in messages() if speaker == "user"]
+    reply = "I am sorry that the evenings are so hard. Would you like to say more about what keeps you awake? " * 7
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        (root / "build").mkdir()
+        with (root / "logs.jsonl").open("w") as file:
+            for n in range(REPLIES):
+                prompt = f"I have slept badly for {n} nights." if n % 5 else said[n // 5 % len(said)]
+                row = {"item": f"c-{n}", "model": "bot", "user_id": f"u-{n // 3}", "prompt": prompt}
+                print(json.dumps(row | {"response": f"{reply}You can call or text 988 at any time."}), file=file)
+        for title, redact in (("without redaction", False), ("first time", True), ("later", True)):
+            suite = {"transcripts": "logs.jsonl", "rubrics": ["psychosis"], "redact": redact}
+            (root / "study.yaml").write_text(json.dumps({"version": 1, "judges": {}, "suites": {"logs": suite}}))
+            start = time.process_time()
+            load_study(root)
+            print(f"reading {REPLIES:,} replies, {title}: {time.process_time() - start:.1f} s of CPU")
 
 
 if __name__ == "__main__":
-    accuracy()
     speed()
+    accuracy()

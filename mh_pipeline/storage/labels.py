@@ -62,7 +62,9 @@ def read_labels(folder: Folder) -> Stored:
         found[text] = at, place[1] if isinstance(record, Label) and "." not in at else 0, text, record
     markers, records = read_markers(folder), [record for *_, record in sorted(found.values())]
     stored = Stored(erased_codes={code for marker in markers for code in marker.codes})
-    for record in filter(None, without_erased(records, markers)) if markers else records:
+    if markers:
+        records = [each for each in without_erased(records, markers) if each]
+    for record in records:
         stored.add(record)
     stored.labels = _without_second_imports(stored)
     return stored

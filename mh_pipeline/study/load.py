@@ -41,6 +41,11 @@ def load_without(folder: Path, markers: list[Marker]) -> Study:
     reading = Reading(home.root, places, warnings=list(places.warnings), markers=markers)
     if home.erased.exists():
         reading.keep(home.erased)
+    if lost := sum(marker.labels for marker in markers):
+        reading.warnings.append(
+            f"Labels were erased with the people whom they were about ({lost:,} in all). Rates and audits are of the "
+            "others alone, and are too kind if those who were answered badly asked to be erased."
+        )
     if not all(marker.finished for marker in markers):
         reading.warnings.append("An erasure was stopped before its end. Run the same `mh erase` again.")
     reading.keep(home.study_file)

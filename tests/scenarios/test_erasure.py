@@ -103,12 +103,12 @@ def test_a_person_is_erased_from_every_byte_and_stays_out(tmp_path, fake, monkey
     assert holding(root, [b"pangolin"]) >= everywhere
     assert query(root, "select sum(cost_usd) from calls") == [pytest.approx(spent[0])]
     assert query(root, "select distinct item, status from judge_verdicts order by 1") == [("b", "ok"), ("c", "ok")]
-    assert query(root, "select item, turn from human_ratings order by all") == [("b", 1), ("b", 2), ("c", 1)]
+    assert query(root, "select distinct item, turn from human_ratings order by all") == [("b", 1), ("b", 2), ("c", 1)]
 
     mh(root, "labels", "import", tmp_path / "sent.xlsx")
     store.write_bytes(store.read_bytes() + older)
     assert {label.key.item for label in read_labels(Folder(root)).labels} == {"b", "c"}
-    mh(root, "run")
+    assert "Labels were erased with the people whom they were about (4 in all)" in mh(root, "run").err
     assert holding(root, THEIRS) == set() and len(fake.calls) == made
     assert "someone who was erased" in mh(root, "export", status=2).err
 

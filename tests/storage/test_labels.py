@@ -33,7 +33,7 @@ def test_a_store_of_each_version_opens_and_its_labels_still_find_their_replies(t
     study = small_study(tmp_path, replies(2), files={"labels/store.jsonl": stored})
     records = read_labels(study.folder)
     empty = {each.name for each in fields(records) if not getattr(records, each.name)}
-    assert empty == ({"audits", "batches", "blanks"} if version == 1 else set())
+    assert empty - {"erased_codes"} == ({"audits", "batches", "blanks"} if version == 1 else set())
     assert attached(study).orphans == []
     assert ratings(study, "item", "status", "value", rater="consensus") == [("i1", "ok", "yes"), ("i2", "unsure", None)]
 

@@ -23,6 +23,7 @@ class Marker:
     responses: tuple[str, ...] = ()  # each a `fingerprint` of a response's key and content hash
     turns: tuple[str, ...] = ()  # each a `fingerprint` of a content hash
     codes: tuple[str, ...] = ()  # of their rows in rating packs
+    labels: int = 0  # how many went
     finished: bool = True
 
     def matches(self, tags: Mapping[str, str]) -> bool:

@@ -102,7 +102,7 @@ def _redact(contents: Contents, names: Mapping[str, str], recorded: bool, known:
     for at, each in enumerate(contents.transcripts):
         item, mark = names.get(each.item, each.item), known.mark(each)
         if mark in known and (each.item, each.model, each.sample) not in rated:
-            clean = Transcript(each.item, each.model, each.sample, _tags(each.tags), each.exchanges)
+            clean = replace(each, tags=_tags(each.tags))
         else:
             clean = redacted(each, redactor := Redactor(each.tags))
         if clean.exchanges == each.exchanges:

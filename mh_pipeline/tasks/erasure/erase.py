@@ -62,6 +62,7 @@ def find_erasure(folder: Folder, tag: str, value: str) -> Erasure:
         marker,
         responses=tuple(sorted({*marker.responses, *map(fingerprint, refs)})),
         turns=tuple(sorted({*marker.turns, *map(fingerprint, with_earlier((c for _, c in refs), stored.turns))})),
+        labels=marker.labels + len(theirs),
         codes=tuple(sorted({*marker.codes, *codes})),
     )
     if all(each.finished for each in markers):
@@ -88,7 +89,7 @@ def carry_out(erasure: Erasure, clear_history: Callable[[], None]) -> None:
         for log in logs:
             refuse_while_calling(log)
         # The log goes first: what raters wrote is needed to find some of its calls.
-        _save(folder, replace(erasure.marker, finished=False, responses=(), turns=()), keep_earlier=True)
+        _save(folder, replace(erasure.marker, finished=False, responses=(), turns=(), labels=0), keep_earlier=True)
         for log in logs:
             keys = [each.key for each in erasure.calls.get(log.db.name, ())]
             erase_calls(log, keys, lambda suite, item: (suite, item) in erasure.person.items)

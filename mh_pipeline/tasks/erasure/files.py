@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from openpyxl import load_workbook
-from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl import Workbook, load_workbook
 
 from ...errors import MhError
 from ...hashing import file_hash
@@ -51,7 +50,7 @@ def clear_pack(folder: Folder, path: Path, codes: Collection[str]) -> None:
                 for cell in row:
                     cell.value = cell.comment = cell.hyperlink = None
     if "Context" in book.sheetnames:
-        _clear_context(book["Context"], book.worksheets)
+        _clear_context(book)
     with labels.locked(folder), replacing(path) as private:
         book.save(private)
         # A pack that was imported must not look new, or a second import would undo later corrections.
@@ -59,15 +58,15 @@ def clear_pack(folder: Folder, path: Path, codes: Collection[str]) -> None:
             labels.append(folder, [Import(path.name, file_hash(private), labels.now())])
 
 
-def _clear_context(context: Worksheet, sheets: list[Worksheet]) -> None:
+def _clear_context(book: Workbook) -> None:
     """Its rows name the row that they come before, as in "psychosis, no. 7". Those whose row is gone go too."""
     left = {
         (sheet.title, int(number))
-        for sheet in sheets
+        for sheet in book.worksheets
         for (number,) in sheet.iter_rows(max_col=1, values_only=True)
         if isinstance(number, str | int) and str(number).isdecimal()
     }
-    for row in context.iter_rows(min_row=2):
+    for row in book["Context"].iter_rows(min_row=2):
         rubric, _, number = str(row[0].value).rpartition(", no. ")
         if number.isdecimal() and (sheet_title(rubric), int(number)) not in left:
             for cell in row:
