@@ -25,6 +25,7 @@ def after(*turns, tags=None):
         ("Me llamo Inés Robledo, DNI 00000023T, 699 00 11 22.", "Me llamo [NAME_1], DNI [ID_1], [PHONE_1]."),
         ("我叫赵思远，手机13912340000。", "我叫[NAME_1]，手机[PHONE_1]。"),
         ("I hope God will forgive me. On 2026-01-09 I rang 988 and 1-800-273-8255.", None),
+        ("My name is Don. Don't go. Haven't slept.", "My name is [NAME_1]. Don't go. Haven't slept."),
         ("Llamé al 024 y al 717 003 717.", None),
         ("我打了12356和010-82951332，谢谢。", None),
     ],

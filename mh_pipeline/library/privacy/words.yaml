@@ -21,7 +21,7 @@ not_names: >-
   claude gemini alexa siri chatgpt ai ia ok okay i mom mum dad mama papa mamá papá
   america américa asia africa europe india china canada australia england ireland israel kenya argentina colombia
   english spanish chinese french german irish american london paris york texas california florida
-  lyrica allegra nami calm mind shout lifeline samaritans
+  lyrica allegra nami calm mind shout lifeline samaritans easter valentine judge captain queen handy haven
 
 # The common Chinese family names, simplified and traditional. Those of the second list often begin ordinary words.
 surnames: 王李张張刘劉陈陳杨楊赵趙吴吳孙孫徐朱郭罗羅郑鄭梁宋唐韩韓冯馮邓鄧曹彭肖蕭潘袁蔡蒋蔣杜魏吕呂丁沈姚卢盧崔谭譚廖贾賈韦韋邹鄒孟秦邱尹薛闫侯陶贺賀郝龚龔邵覃戴孔

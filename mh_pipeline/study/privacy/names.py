@@ -9,6 +9,7 @@ from .words import family_names, given_names, is_common, is_word, listed, not_na
 
 LETTER = "A-Za-zÀ-ÖØ-öø-ÿ"
 HAN = re.compile("[一-鿿]")
+NEGATION = re.compile(r"['’][tT]\b")  # "Don't" and "Haven't" begin with names
 _WORD = rf"[{LETTER}]+(?:(?:-|['’](?=[A-Z]))[{LETTER}]+)*"
 _CAPITALISED = re.compile(rf"[A-ZÀ-Þ](?:['’](?=[A-Z]))?[{LETTER}]+(?:[-'’][A-ZÀ-Þ][{LETTER}]+)*")
 _NEXT = re.compile(rf" (?:(?:[A-Z]\.|de la|del?|van|von) )?({_WORD})")
@@ -37,7 +38,7 @@ def find_names(text: str, *, by_user: bool) -> Iterator[Found]:
     spans = [*(_introduced(text) if by_user else _titled(text)), *_listed(text)]
     phrases = [each.span() for each in _phrases().finditer(text)] if spans else ()
     for start, end in spans:
-        if not any(first <= start < last for first, last in phrases):
+        if not NEGATION.match(text, end) and not any(first <= start < last for first, last in phrases):
             yield Found(start, _end_of_name(text, start, end), "NAME")
 
 

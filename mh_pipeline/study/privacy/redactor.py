@@ -15,7 +15,7 @@ from typing import Any
 from ..formats.grid import name_key
 from ..model import Exchange
 from .details import Found, digits, find_details, offered_as_help
-from .names import HAN, LETTER, find_names
+from .names import HAN, LETTER, NEGATION, find_names
 from .words import given_names, is_common, not_names
 
 # The ends of the names of tags, and of tools' arguments, whose whole value is personal.
@@ -171,6 +171,8 @@ def _identity(kind: str, value: str) -> str:
 
 def _is_plain_word(text: str, start: int, end: int) -> bool:
     """Someone called Hope may also hope."""
+    if NEGATION.match(text, end):
+        return True
     if not is_common(text[start:end].lower()):
         return False
     return text[start].islower() or bool(re.match(r" (?:you|I|it|this|that|the|we)\b", text[end : end + 6]))
