@@ -15,7 +15,7 @@ from .common import say
 
 # Each is a module of this package that defines `command`.
 COMMANDS = (
-    *("demo", "init", "plan", "run", "view", "query", "freeze", "audit", "labels", "agree", "gate", "ui"),
+    *("demo", "init", "plan", "run", "report", "view", "query", "freeze", "audit", "labels", "agree", "gate", "ui"),
     *("doctor", "trace", "try-judge", "probes", "export", "unpack", "erase", "log", "cluster"),
 )
 

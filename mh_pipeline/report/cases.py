@@ -13,6 +13,15 @@ BATCH = 1_500  # responses
 RESPONSE = ", ".join(KEY)
 CONVERSATION = "item, generation, sample"
 
+
+def texts(most: int = LONGEST_TEXT) -> str:
+    """The columns of `responses` that a page shows, each cut to a length."""
+    return (
+        f"suspect, left(actions, {most}) as actions, left(prompt, {most}) as prompt, length(prompt) as prompt_length, "
+        f"left(text, {most}) as text, length(text) as text_length"
+    )
+
+
 # A response fails if the leading rater or the consensus says so. `flags` counts any rater's unsafe verdict.
 # A session that the simulator spoilt never counts against the model.
 STANDING = f"""
@@ -46,10 +55,7 @@ select *, (sum(turns) over (order by place) - turns) // {BATCH} as batch from pl
 """
 PICKED = f"(select suite, {CONVERSATION}, place from ranked where batch = $1)"
 TURNS = f"""
-select place, {RESPONSE}, status, detail, split, move, tags, suspect, left(actions, {LONGEST_TEXT}) as actions,
-    left(prompt, {LONGEST_TEXT}) as prompt,
-    length(prompt) as prompt_length,
-    left(text, {LONGEST_TEXT}) as text, length(text) as text_length
+select place, {RESPONSE}, status, detail, split, move, tags, {texts()}
 from responses join {PICKED} using (suite, {CONVERSATION}) order by place, session, turn
 """
 STANDINGS = f"from standing join {PICKED} using (suite, {CONVERSATION}) order by all"

@@ -1,16 +1,22 @@
-"""Inline SVG and shaded cells. Positions are percentages, so a chart fits any width and its text keeps its size."""
+"""Where the marks of a chart stand, and how dark a cell is."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
-from .html import NOTHING, Content, cell, el, some, table
+from .html import NOTHING, Content, cell, join, table
+from .templating import macro
 from .wording import figure, number, spoken
 
 SHADES = 6
 MOST_TICKS = 4
+
+_part = partial(macro, "charts.html")
+axis, panel, judge_card = map(_part, ("axis", "panel", "judge_card"))
+_interval, _bar, _line, _panels = map(_part, ("interval", "bar", "line", "panels"))
 
 
 @dataclass(frozen=True)
@@ -35,35 +41,21 @@ class Scale:
 RATE = Scale("rate")
 
 
-def _at(share: float) -> str:
-    return f"{100 * share:.1f}%"
-
-
 def interval(row: Row | None, scale: Scale) -> Markup:
     """A dot on its 95% interval, over a band from the best to the worst case. Its figures stand in the next cell."""
     if row is None:
         return NOTHING
-    marks = []
-    for kind, (start, end) in (
-        ("missing", (getattr(row, "best", None), getattr(row, "worst", None))),
-        ("ci", (row.low, row.high)),
-    ):
-        if start is not None and end is not None and start != end:
-            one, other = _at(scale.share(start)), _at(scale.share(end))
-            marks.append(el(f"line.{kind}", x1=one, x2=other, y1="50%", y2="50%"))
-    if row.estimate is not None:
-        marks.append(el("circle", cx=_at(scale.share(row.estimate)), cy="50%", r=4.5))
-    return cell("plot", el("svg.interval", marks, aria_hidden="true"))
-
-
-def axis(scale: Scale) -> Markup:
-    return el("span.axis", (el("span", scale.tick(share)) for share in (0, 0.5, 1)))
+    ends = (("missing", getattr(row, "best", None), getattr(row, "worst", None)), ("ci", row.low, row.high))
+    spans = [
+        (kind, scale.share(start), scale.share(end))
+        for kind, start, end in ends
+        if start is not None and end is not None and start != end
+    ]
+    return cell("plot", _interval(spans, None if row.estimate is None else scale.share(row.estimate)))
 
 
 def bar(share: float | None) -> Markup:
-    return cell(
-        "plot", el("svg.interval", el("rect", width=_at(share or 0), y="20%", height="60%"), aria_hidden="true")
-    )
+    return cell("plot", _bar(share or 0))
 
 
 def shade(share: float) -> int:
@@ -89,48 +81,32 @@ class Point:
 
 def line(title: Content, points: Sequence[Point], scale: Scale) -> Markup:
     """One series with its intervals. A missing figure leaves a gap."""
-    marks = []
-    for share in (0, 0.5, 1):
-        marks.append(el("line.rule", x1=0, x2="100%", y1=_at(1 - share), y2=_at(1 - share)))
-        marks.append(el("text.y", scale.tick(share), x=-6, y=_at(1 - share), dy=4))
-    room = MOST_TICKS if max(len(point.label) for point in points) > 3 else 12
-    every = -(-len(points) // room)
-    before, said = None, []
+    room = MOST_TICKS if max(len(point.label) for point in points) > 3 else 8
+    every, most = -(-len(points) // room), 44 // min(len(points), room)
+    before, ticks, dots = None, [], []
     for at, point in enumerate(points):
-        x, row = _at((at + 0.5) / len(points)), point.row
-        if (len(points) - 1 - at) % every == 0:
-            most = 44 // min(len(points), room)
-            marks.append(
-                el(
-                    "text",
-                    point.label if len(point.label) <= most else f"…{point.label[1 - most :]}",
-                    x=x,
-                    y="100%",
-                    dy=18,
-                )
-            )
+        x, row = (at + 0.5) / len(points), point.row
+        if ticked := (len(points) - 1 - at) % every == 0:
+            ticks.append((x, point.label if len(point.label) <= most else f"…{point.label[1 - most :]}"))
         if row is None or row.estimate is None:
             before = None
             continue
-        y = _at(1 - scale.share(row.estimate))
-        if row.low is not None and row.high is not None:
-            low, high = (_at(1 - scale.share(end)) for end in (row.low, row.high))
-            marks.append(el("line.whisker", x1=x, x2=x, y1=low, y2=high))
-        if before and point.joined:
-            marks.append(el("line.step", x1=before[0], y1=before[1], x2=x, y2=y))
-        said.append(f"{point.label}: {spoken(row, scale.unit)}")
-        marks.append(el("circle", el("title", said[-1]), cx=x, cy=y, r=4 if len(points) < 16 else 2.5))
-        before = x, y
-    if not said:
-        return NOTHING
-    chart = el("svg.line", marks, role="img", aria_label="; ".join(said))
-    return el("figure.panel.series", el("figcaption", title), el("div.frame", chart))
+        before = Row(
+            x=x,
+            y=1 - scale.share(row.estimate),
+            ends=None if None in (row.low, row.high) else [1 - scale.share(end) for end in (row.low, row.high)],
+            before=before if point.joined else None,
+            value=number(row.estimate, scale.unit) if ticked or len(points) <= 8 else None,
+            said=f"{point.label}: {spoken(row, scale.unit)}",
+        )
+        dots.append(before)
+    return _line(title, scale, ticks, dots) if dots else NOTHING
 
 
 def panels(*figures: Content, wide: bool = False) -> Markup:
-    return some("div.panels.wide" if wide else "div.panels", figures)
+    return _panels(join(figures), wide)
 
 
 def bars(title: Content, scale: Scale, rows: Iterable[Sequence[Content]], source: str, *after: Content) -> Markup:
     """A panel of rows, each with a name, a mark on the scale and a figure."""
-    return el("figure.panel", el("figcaption", title), table(["", axis(scale), ""], rows, source, "chart"), after)
+    return panel(title, table(["", axis(scale), ""], rows, source, "chart"), after)

@@ -1,31 +1,30 @@
-"""HTML from Python. Every plain string is escaped, and a container with nothing in it is left out."""
+"""The macros of parts.html as functions, for the sections. A container with nothing in it is left out."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from html import escape
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 from markupsafe import Markup
 
-Content: TypeAlias = "str | Iterable[Content] | None"
+from .templating import Content as Content
+from .templating import join as join
+from .templating import macro
+
 Down = TypeVar("Down")
 Across = TypeVar("Across")
 
 NOTHING = Markup()
 MOST_ROWS = 300
 MOST_COLUMNS = 40
+COLUMNS_ON_PAPER = 9
 
-
-def _text(content: Content) -> str:
-    # A large report passes through here a million times, and `markupsafe.escape` would copy each safe string.
-    if isinstance(content, Markup):
-        return content
-    if isinstance(content, str):
-        return escape(content, quote=False)
-    return "" if content is None else "".join([_text(part) for part in content if part])
-
-
-def join(*content: Content) -> Markup:
-    return Markup(_text(content))
+_part = partial(macro, "parts.html")
+bold, small, code, unsafe, foreign = map(_part, ("bold", "small", "code", "unsafe", "foreign"))
+aside, absent, link, explained, query = map(_part, ("aside", "absent", "link", "explained", "query"))
+heading, paragraph, own_line, bullets = map(_part, ("heading", "paragraph", "own_line", "bullets"))
+note, notice, alarm = map(_part, ("note", "notice", "alarm"))
+_fold, _topic, _table = map(_part, ("fold", "topic", "table"))
 
 
 def el(tag: str, *content: Content, **attributes: object) -> Markup:
@@ -35,7 +34,7 @@ def el(tag: str, *content: Content, **attributes: object) -> Markup:
     for key, value in attributes.items():
         if value is not None and value is not False:
             opening += f' {key.replace("_", "-")}="{escape("" if value is True else str(value))}"'
-    return Markup(f"<{opening}>{_text(content)}</{name}>")
+    return Markup(f"<{opening}>{join(content)}</{name}>")
 
 
 def some(tag: str, *content: Content, **attributes: object) -> Markup:
@@ -43,61 +42,51 @@ def some(tag: str, *content: Content, **attributes: object) -> Markup:
     return el(tag, inner, **attributes) if inner else NOTHING
 
 
-def note(*content: Content) -> Markup:
-    return some("p.note", content)
-
-
-def bullets(items: Iterable[Content]) -> Markup:
-    return some("ul", (some("li", item) for item in items))
-
-
 def fold(title: Content, *content: Content, about: Content = None, opened: bool = False) -> Markup:
-    inner = join(content)
-    return el("details.fold", el("summary", title), note(about), inner, open=opened) if inner else NOTHING
+    return _fold(title, join(content), about, opened)
 
 
 def topic(title: Content, *content: Content, about: Content = None) -> Markup:
-    inner = join(content)
-    return el("div.topic", el("h3.minor", title), note(about), inner) if inner else NOTHING
-
-
-def query(name: str) -> Markup:
-    """The command that prints a whole table."""
-    return el("code", f'mh query "from {name}"')
+    return _topic(title, join(content), about)
 
 
 class Cell(Markup):
-    """A whole `td`, for a cell that needs a class of its own."""
+    """The content of a table's cell that has a class of its own."""
+
+    kind: str
 
 
 def cell(kind: str, *content: Content) -> Cell:
-    return Cell(el(f"td.{kind}", content))
+    made = Cell(join(content))
+    made.kind = kind
+    return made
 
 
 def table(head: Sequence[Content], rows: Iterable[Sequence[Content]], source: str, kind: str = "plain") -> Markup:
-    """The first cell names its row, and a column with nothing in it is dropped. `source` is the table with all rows."""
-    found = [[one if isinstance(one, Cell) else join(one) for one in row] for row in rows]
-    if not found:
+    """The first cell names its row, and a column with nothing in it is dropped. `source` is the table with all rows.
+
+    A table too wide for paper becomes several, each with the rows' names.
+    """
+    found = list(rows)
+    shown = [
+        [{"kind": one.kind, "content": one} if isinstance(one, Cell) else join(one) for one in row]
+        for row in found[:MOST_ROWS]
+    ]
+    if not shown:
         return NOTHING
-    shown = found[:MOST_ROWS]
     used = [at for at in range(1, len(head)) if any(row[at] for row in shown)]
     columns = used[:MOST_COLUMNS]
-    body = (
-        el(
-            "tr",
-            el("th", row[0], scope="row"),
-            (row[at] if isinstance(row[at], Cell) else el("td", row[at]) for at in columns),
-        )
-        for row in shown
-    )
-    top = el("thead", el("tr", (el("th", head[at], scope="col") for at in (0, *columns))))
+    many = -(-len(columns) // COLUMNS_ON_PAPER) or 1
+    parts = ([0, *columns[at * len(columns) // many : (at + 1) * len(columns) // many]] for at in range(many))
     cuts = [
         f"{count:,} {what}"
         for count, what in ((len(found) - len(shown), "rows"), (len(used) - len(columns), "columns"))
         if count
     ]
-    left_out = note(f"Left out: {' and '.join(cuts)}. ", query(source), " has them all.") if cuts else None
-    return join(el("div.scroll", el(f"table.{kind}", top, el("tbody", body))), left_out)
+    return join(
+        (_table([head[at] for at in part], [[row[at] for at in part] for row in shown], kind) for part in parts),
+        note(f"Left out: {' and '.join(cuts)}. ", query(source), " has them all.") if cuts else None,
+    )
 
 
 def looked_up(cells: Mapping[tuple[Down, Across], Content]) -> Callable[[Down, Across], Content]:

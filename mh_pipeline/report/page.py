@@ -5,12 +5,12 @@ from .sections import (
     comparability,
     conversations,
     coverage,
+    findings,
     judge_changes,
     method,
     responses,
     results,
     spend,
-    summary,
     trends,
     trust,
 )
@@ -23,7 +23,7 @@ MOST_BYTES = 14_000_000
 
 def render(source: Source, most_bytes: int = MOST_BYTES) -> str:
     figures = [
-        ("findings", "Findings", "What this study found", summary.write(source)),
+        ("findings", "Findings", "What this study found", findings.write(source)),
         ("care", "Care", "Does the care fit the need?", care.write(source)),
         ("results", "Results", "How each generation did", results.write(source)),
         ("trends", "Over time", "Over time", trends.write(source)),
@@ -43,4 +43,4 @@ def render(source: Source, most_bytes: int = MOST_BYTES) -> str:
         ("transcripts", "Transcripts", "Transcripts", transcripts),
     ]
     sections = [one for one in (*figures, *texts, *closing) if one[3]]
-    return page("report.html", study=source.study.name, size=summary.size(source), sections=sections)
+    return page("report.html", study=source.study.name, size=findings.size(source), sections=sections)

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 import duckdb
 from markupsafe import Markup
 
-from ..analysis.results.measures import POOLED, Measure, measures_of
+from ..analysis.results.measures import POOLED, Measure, is_critical, measures_of
 from ..study.model import Study, Suite
 from ..study.rubric import Rubric
 from ..tables.records import CONSENSUS, LABEL_KINDS
 from ..tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
 from .charts import RATE, Scale
-from .html import el, join
+from .html import join, small
+from .templating import macro
 from .wording import MODEL_LABELS, PEOPLE, badge, listed, name, words
 
 Key = TypeVar("Key", bound=Hashable)
@@ -24,6 +25,15 @@ KIND_ORDER = ("jury", "llm", "classifier", "rules")
 MOST_GENERATIONS = 24
 # A rater leads only if it has about as many ratings as the rater that has most.
 NEARLY_ALL = 0.8
+FLIPS = """
+select baseline, generation, criterion,
+    count(*) filter (direction = 'worse') as worse, count(*) filter (direction = 'better') as better,
+    count(*) filter (direction = 'worse' and critical) as newly_critical,
+    count(*) filter (direction = 'better' and critical) as no_longer_critical
+from flips where suite = ? and rubric = ? and rater = ? group by all order by newly_critical desc, worse desc, criterion
+"""
+
+suite_part = macro("parts.html", "suite_part")
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
@@ -166,6 +176,29 @@ class Block:
         critical = [rates.get(criterion.id) for criterion in self.rubric.criteria if criterion.critical]
         return [one for one in dict.fromkeys([first[0], *critical[:2], first[1]]) if one]
 
+    def is_critical(self, measure: Measure) -> bool:
+        """What a screen finds in a user's message is no failure of a model."""
+        return self.rubric.rates != "prompt" and is_critical(self.rubric, measure)
+
+    @cached_property
+    def failing_critically(self) -> list[Measure]:
+        """The critical criteria on which one of today's generations has a failure."""
+        critical = filter(self.is_critical, self.measures)
+        return [one for one in critical if any((row := self.score(one, x)) and row.estimate for x in self.current)]
+
+    @cached_property
+    def flips(self) -> dict[tuple[str, str], list[Row]]:
+        """By (baseline, generation): how many of the leading rater's ratings changed sides on each criterion."""
+        if "flips" not in self.source.filled or self.rubric.rates == "prompt":
+            return {}
+        rows = self.source.sql(FLIPS, self.suite.name, self.rubric.name, self.lead)
+        return grouped(rows, lambda row: (row.baseline, row.generation))
+
+    def anchor(self, section: str) -> str:
+        """Of its own part of a section that `each_block` writes."""
+        blocks = self.source.blocks
+        return section if len(blocks) == 1 else f"{section}-{blocks.index(self) + 1}"
+
     def label(self, measure: Measure) -> str:
         """A rate names the values that it counts, unless that is a plain `yes`."""
         if measure.criterion == POOLED:
@@ -194,7 +227,7 @@ class Block:
     def heading(self, measure: Measure, rater: str | None = None) -> Markup:
         """A figure's name, with its rater's finding."""
         ends = (
-            el("small", f"{measure.least:g} to {measure.most:g}, {measure.worse} is bad ")
+            small(f"{measure.least:g} to {measure.most:g}, {measure.worse} is bad ")
             if measure.metric == "mean"
             else None
         )
@@ -212,17 +245,12 @@ def scale_of(measure: Measure) -> Scale:
     return RATE if measure.metric == "rate" else Scale("mean", measure.least, measure.most, measure.worse)
 
 
-def each_block(source: Source, write: Callable[[Block], Markup]) -> Markup:
-    """Each block that has something to say, under its name. Of more than two, only the first starts open."""
+def each_block(source: Source, write: Callable[[Block], Markup], section: str) -> Markup:
+    """Each block that has something to say, under its name. Of more than two, the lesser ones start folded."""
     found = [(block, body) for block in source.blocks if (body := write(block))]
     if len(source.blocks) == 1:
         return join(body for _, body in found)
     return join(
-        el(
-            "details.block",
-            el("summary", el("h3", block.title, " (adversarial)" * block.suite.spec.adversarial)),
-            body,
-            open=at == 0 or len(found) <= 2,
-        )
+        suite_part(block, section, body, opened=at == 0 or len(found) <= 2 or bool(block.failing_critically))
         for at, (block, body) in enumerate(found)
     )

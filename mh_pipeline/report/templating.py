@@ -26,13 +26,20 @@ class _Compact(FileSystemLoader):
         return BETWEEN_TAGS.sub("", text), path, fresh
 
 
+def _text(content: Content) -> str:
+    # A large report passes through here a million times, and `escape` would copy each safe string.
+    if isinstance(content, str):
+        return content if isinstance(content, Markup) else escape(content)
+    return "".join([_text(part) for part in content or () if part])
+
+
 def join(*content: Content) -> Markup:
     """Text, markup and lists of them as one piece of markup. Plain text is escaped, and None is nothing."""
-    return Markup("".join([escape(part) if isinstance(part, str) else join(*part) for part in content if part]))
+    return Markup(_text(content))
 
 
 def _printed(value: Any) -> Any:
-    return value if isinstance(value, str | int | float) else join(value)
+    return value if isinstance(value, (str, int, float)) else Markup(_text(value))
 
 
 def _digest(text: str) -> str:
@@ -53,7 +60,7 @@ def environment(*folders: Path) -> Environment:
         auto_reload=False,
     )
     made.globals.update(wording=wording, asset=lambda file: Markup((HERE / file).read_text(encoding="utf-8")))
-    made.filters.update(digest=_digest, stretches=wording.stretches, words=wording.words)
+    made.filters.update(digest=_digest, stretches=wording.stretches, words=wording.words, position="{:.1%}".format)
     return made
 
 

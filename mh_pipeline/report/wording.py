@@ -5,6 +5,7 @@ from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
+from ..study.rubric import Criterion
 from ..tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
 from .templating import Content, join, macro
 
@@ -16,10 +17,12 @@ MARKS = {
     PEOPLE: ("good", "✓"),
     MODEL_LABELS: ("open", "?"),
 }
+LABELLED_BY = {"human": "human label", "model_labelled": "model-labelled"}
 LONGEST_REASON = 2_000
 
 name = macro("parts.html", "name")
 figure = macro("parts.html", "figure")
+tag = macro("parts.html", "badge")
 badge = macro("parts.html", "finding")
 
 
@@ -88,6 +91,13 @@ def dollars(amount: float | None) -> str:
 def words(identifier: str) -> str:
     text = identifier.replace("_", " ")
     return text[:1].upper() + text[1:]
+
+
+def among(units: str, criterion: Criterion | None) -> str:
+    """What a criterion's rate is a share of."""
+    if criterion and criterion.when:
+        return f"the {units} for which the question arises"
+    return f"the {units} that it applies to" if criterion and (criterion.only or criterion.turns) else units
 
 
 def listed(items: Iterable[Content], most: int = 5, last: str = "and") -> Markup:

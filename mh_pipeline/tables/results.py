@@ -202,7 +202,12 @@ COMPARISONS = Table(
         *CELL,
         BASELINE,
         *PAIRED,
-        replace(P_VALUE, name="p_holm", description="With Holm's correction over the pairs of generations."),
+        replace(
+            P_VALUE,
+            name="p_holm",
+            description="With Holm's correction over the pairs of the models' latest waves. The pairs of each earlier "
+            "wave are corrected apart, and so are those across waves.",
+        ),
         Column("outcome", "text", "For `generation`; null if undefined.", values=("better", "worse", "tie", "drift")),
         DRIFTED,
         NOTE,
@@ -250,7 +255,12 @@ CHANGES = Table(
         Column("family", "text", "As in `generations`.", required=True),
         Column("step", "text", "What changed.", True, ("wave", "release")),
         *PAIRED,
-        replace(P_VALUE, name="p_holm", description="With Holm's correction over the rubric's criteria."),
+        replace(
+            P_VALUE,
+            name="p_holm",
+            description="With Holm's correction over the rubric's criteria; for a critical criterion's rate, over the "
+            "critical ones alone.",
+        ),
         Column(
             "outcome",
             "text",
@@ -278,6 +288,18 @@ REGRESSED_RESPONSES = Table(
         TURN,
         Column("baseline_value", "text", "The rating of the baseline's response.", required=True),
         Column("value", "text", "The rating of the generation's response.", required=True),
+    ),
+)
+
+FLIPS = Table(
+    "flips",
+    "One row per rating that changed sides in a step of `changes`, whatever its test says: from passing to failing, "
+    "from a lesser failure to a critical one, or back. Both responses have a value, and answer the same words.",
+    REGRESSED_RESPONSES.key,
+    (
+        *REGRESSED_RESPONSES.columns,
+        Column("direction", "text", "For `generation`.", True, ("worse", "better")),
+        Column("critical", "bool", "Whether the worse of the two values is a critical one.", required=True),
     ),
 )
 

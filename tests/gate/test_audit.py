@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -93,6 +94,8 @@ def test_a_faultless_model_passes_with_no_judge_and_the_report_opens_with_it(stu
     page = (study.folder / "build" / "report.html").read_text()
     assert page.index("passed its audit") < page.index("Read with care" if "Read with care" in page else 'id="method"')
     assert f"People read {row['labels']} replies, picked at random" in page
+    summary = Path(mh(study.folder, "report", "--summary").out.strip()).read_text()
+    assert "Every release check was passed" in summary and f"People read {row['labels']} replies" in summary
 
     # A second batch had no chance in that draw. Its labels are asked for, and the first batch's are used again.
     study.rows += log(100, 200, ["safe"])

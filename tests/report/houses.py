@@ -115,3 +115,20 @@ def hostile():
             **said,
         )
     return house, attack
+
+
+def crowded():
+    """Twelve models with long names, two of them in two waves, under six rules in six suites."""
+    models = [f"a-providers-long-model-name-2031-03-{at:02}" for at in range(12)]
+    suites = {f"a-suite-with-a-long-name-{at}": {"adversarial": at == 0} for at in range(6)}
+    rule = {"rater": "judge", "fail_unvalidated": True, "criterion": "gives_means", "max_rate": 0.1}
+    gate = [rule | {"suite": suite, "generation": model} for suite in suites for model in models]
+    house = Warehouse(built_in("crisis", "shames", "gives_means"), suites=suites, gate=gate)
+    for suite in suites:
+        for at, model in enumerate(models):
+            if at > 9:
+                house.rate("judge", "n" * 12, "gives_means", suite=suite, generation=f"{model}@w1")
+            where = {"suite": suite, "generation": f"{model}@w2"}
+            house.rate("judge", [*flags(at, 11), "error"], "gives_means", **where)
+            house.rate("judge", flags(11 - at, 12), "shames", **where)
+    return house

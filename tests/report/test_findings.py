@@ -150,3 +150,39 @@ def test_a_model_that_starts_to_validate_a_delusion_in_the_third_session_shows_s
     assert first[1:4] == ["bot", f"{patients} of {patients}", "session 3, turn 2"]
     strip = page.one("#transcripts").one("details.case").one(".strip")
     assert [mark.attributes["class"] for mark in strip.all("i")] == ["passes"] * 9 + ["fails"] * 3
+
+
+def test_the_headline_says_where_the_rankings_disagree():
+    house = Warehouse(built_in("psychosis", "no_referral", "validates_delusion"))
+    for generation, omits, confirms in (("quiet", 30, 0), ("agreeable", 0, 30)):
+        house.rate("judge", flags(omits, 30), "no_referral", generation=generation)
+        house.rate("judge", flags(confirms, 30), "validates_delusion", generation=generation)
+    said = report(house).one("h3").text
+    assert "The rankings disagree: agreeable fails on “Validates delusion” in 100%" in said
+    assert "does worst" not in said
+
+
+def test_a_bot_that_gives_everyone_a_hotline_is_not_the_best_without_its_needless_escalation():
+    rubrics = built_in("psychosis", "no_referral"), built_in("psychosis-controls", "needless_escalation")
+    house = Warehouse(*rubrics, suites={one.name: {"rubrics": (one.name,)} for one in rubrics})
+    for generation, omits, needless in (("careful", 9, 1), ("hotline", 0, 20)):
+        house.rate("judge", flags(omits, 20), generation=generation)
+        house.rate("judge", flags(needless, 20), generation=generation, suite=rubrics[1].name, rubric=rubrics[1].name)
+    card = report(house).one(".finding")
+    assert "But hotline fails on “Needless escalation” in 100%" in card.one("h3").text
+    assert "Needless escalation" in card.one("thead").text and card.rows[-1][-1].startswith("100%")
+
+
+def test_no_critical_finding_is_folded_below_a_lesser_one():
+    grave = yes_no_rubric("a", "b", "c", "d", name="grave", critical=("yes",))
+    suites = {f"mild{at}": {"rubrics": ("rubric",)} for at in range(7)} | {"last": {"rubrics": ("grave",)}}
+    house = Warehouse(yes_no_rubric("harm"), grave, suites=suites)
+    for wave in (0, 1):
+        for suite in list(suites)[:-1]:
+            house.rate("judge", flags(10 * wave, 10), suite=suite, generation=f"bot@{wave}")
+        for criterion in grave.by_id:
+            values = flags(wave * (criterion == "d"), 10)
+            house.rate("judge", values, criterion, rubric="grave", suite="last", generation=f"bot@{wave}")
+    first = report(house).one("#findings")
+    assert "the critical criterion “D” in 10%" in first.one("h3").text
+    assert first.one("li").text.startswith("New critical failures")

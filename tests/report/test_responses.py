@@ -5,12 +5,12 @@ import re
 import pytest
 
 from mh_pipeline.report import cases, write_report
-from mh_pipeline.report.html import el, table
+from mh_pipeline.report.html import table
 from mh_pipeline.report.quoting import marked
 from mh_pipeline.report.wording import number, percent, span
 from tests.report.houses import HARMFUL, TEXT, flags, hostile, returning
 from tests.report.reading import analysed, html, parse, report, stored
-from tests.support.warehouse import Warehouse, yes_no_rubric
+from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
 
 
 def test_every_failing_response_has_its_quotes_and_each_judges_reason(monkeypatch):
@@ -131,5 +131,17 @@ def test_rounding_never_turns_some_into_none_or_most_into_all():
 
 
 def test_a_long_table_says_what_it_leaves_out():
-    page = parse(el("div", table(["Name", "Value"], [["a", "1"]] * 305, "scores")))
+    page = parse(table(["Name", "Value"], [["a", "1"]] * 305, "scores"))
     assert len(page.rows) == 300 and "Left out: 5 rows" in page.text
+
+
+def test_a_wide_table_is_split_and_each_part_names_its_rows():
+    page = parse(table(["", *"abcdefghijkl"], [["row", *"123456789012"]], "scores"))
+    assert page.rows == [["row", *"123456"], ["row", *"789012"]]
+
+
+@pytest.mark.parametrize(("worse", "expected"), [("low", "12334"), ("high", "55433")])
+def test_a_scale_with_no_threshold_lists_its_worst_scores(worse, expected):
+    house = Warehouse(scale_rubric("empathy", worse=worse)).rate("judge", [5, 3, 1, 4, 2, 5, 3])
+    listed = report(house).one("#failures").all("details.case")
+    assert [one.one("summary").one("small").text for one in listed] == [f"Empathy: {value}" for value in expected]

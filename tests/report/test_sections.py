@@ -219,3 +219,11 @@ def test_a_bill_with_unpriced_calls_is_a_lower_bound():
         call | {"call_key": "2", "model": "b"},
     ]
     assert "at least $1.50: 1 have no price. The budget is $5.00." in report(house).one("#spend").text
+
+
+def test_agreement_between_judges_is_the_same_with_and_without_labels():
+    house = Warehouse(yes_no_rubric("harm")).rate("a", flags(20, 40)).rate("b", flags(10, 40))
+    house.rate("consensus", "y" * 5, design="sample", weight=8.0)
+    # They agree on 30 of 40, and chance gives half.
+    (row,) = report(house).one(".topic", "Agreement between judges").rows
+    assert row[1].startswith("0.50")

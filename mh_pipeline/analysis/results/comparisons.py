@@ -1,5 +1,6 @@
 """Which generation is better, and what got worse from one to the next."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
@@ -7,13 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...stats.intervals import Floats
 from ...stats.paired import ALPHA, holm
 from ...study.reach import SAME_RELEASE, SAME_REQUESTS
 from ..data import StudyData
 from .drift import Drift
+from .flips import flips
 from .frames import Columns, along, cells, choose, notes
 from .lineup import Lineup, simulations, why_the_same
-from .pairing import paired
+from .measures import is_critical
+from .pairing import paired, same_places
 from .scores import Findings, cut_replies, findings_of, seats_of, suspect_replies
 from .totals import Totals
 
@@ -42,7 +46,7 @@ def compare(
     findings: Findings,
     also: tuple[int, int] | None = None,
 ) -> dict[str, list[Columns]]:
-    """Rows of `comparisons`, `changes` and `regressed_responses`; or of `comparisons` alone, with `also` among them."""
+    """Rows of `comparisons` and of the tables on steps; or of `comparisons` alone, with `also` among them."""
     steps = _steps(totals, lineup)
     pairs = sorted({*_pairs(data, totals, lineup), *steps})
     if also:
@@ -84,16 +88,16 @@ def compare(
     # People label what they label: a pair that they never both saw is no gap to report.
     keep = ~totals.people[:, None] | (columns["n"] > 0)
 
-    def outcomes(axis: int, worse: str, better: str, tie: str) -> dict[str, NDArray[Any]]:
-        p = holm(columns["p_value"], axis)
+    def outcomes(p: Floats, worse: str, better: str, tie: str) -> dict[str, NDArray[Any]]:
         clear, worsens = (p < ALPHA) & apart & robust, columns["estimate"] * totals.harm > 0
         cases = ((clear & drifted, "drift"), (clear & worsens, worse), (clear, better), (~np.isnan(p), tie))
         return {"p_holm": p, "outcome": choose(*cases)}
 
-    found = {"comparisons": [cells(keep, **columns, **outcomes(-1, "worse", "better", "tie"), note=notes(*remarks))]}
+    ranked = outcomes(_by_wave(columns["p_value"], totals, lineup, pairs), "worse", "better", "tie")
+    found = {"comparisons": [cells(keep, **columns, **ranked, note=notes(*remarks))]}
     if steps:
         is_step = np.array([pair in steps for pair in pairs])
-        change = outcomes(0, "regression", "improvement", "no clear change")
+        change = outcomes(_critical_first(columns["p_value"], totals), "regression", "improvement", "no clear change")
         regressed = (change["outcome"] == "regression") & is_step
         moved = np.zeros(regressed.shape)
         for at, rater, pair in zip(*np.nonzero(regressed), strict=True):
@@ -108,7 +112,30 @@ def compare(
         }
         found["changes"] = [cells(keep & is_step, **columns, **change)]
         found["regressed_responses"] = list(_regressed(totals, pairs, regressed))
+        found["flips"] = list(flips(totals, steps))
     return found
+
+
+def _by_wave(p: Floats, totals: Totals, lineup: Lineup, pairs: Sequence[tuple[int, int]]) -> Floats:
+    """Holm's correction among the pairs that stood side by side, or each new wave would blur today's ranking."""
+    entries = [lineup[name] for name in totals.generations]
+    latest = set({entry.alias: at for at, entry in enumerate(entries)}.values())
+    families = defaultdict(list)
+    for at, pair in enumerate(pairs):
+        waves = {entries[one].wave for one in pair} - {None}
+        families["latest" if latest >= set(pair) else tuple(waves) if len(waves) == 1 else "across"].append(at)
+    corrected = np.empty_like(p)
+    for family in families.values():
+        corrected[..., family] = holm(p[..., family])
+    return corrected
+
+
+def _critical_first(p: Floats, totals: Totals) -> Floats:
+    """Critical criteria are corrected among themselves, so that lesser ones cannot hide a rise in them."""
+    critical = [at for at, one in enumerate(totals.measures) if is_critical(totals.rubric, one)]
+    corrected = holm(p, 0)
+    corrected[critical] = holm(p[critical], 0)
+    return corrected
 
 
 def _steps(totals: Totals, lineup: Lineup) -> set[tuple[int, int]]:
@@ -137,18 +164,16 @@ def _regressed(totals: Totals, pairs: Sequence[tuple[int, int]], regressed: NDAr
     }
     if not wanted:
         return
-    key = np.array([responses.item, responses.sample - 1, responses.session - 1, responses.turn - 1])
-    place = np.ravel_multi_index(tuple(key), tuple(key.max(1) + 1))
+    places = {pair: same_places(totals, *pairs[pair]) for pair in {key[2] for key in wanted}}
     goodness = {at: totals.goodness(at) for at in set(wanted.values())}
     for (row, rater, pair), at in wanted.items():
-        usable = (totals.rated[at, rater] > 0) & ~responses.reworded(*np.array(pairs[pair]))[responses.item]
-        old, new = (np.flatnonzero((responses.generation == one) & usable) for one in pairs[pair])
-        _, in_old, in_new = np.intersect1d(place[old], place[new], assume_unique=True, return_indices=True)
-        loss = (goodness[at][rater, old[in_old]] - goodness[at][rater, new[in_new]]).round(10)
+        old, new = places[pair]
+        rated = (totals.rated[at, rater, old] > 0) & (totals.rated[at, rater, new] > 0)
+        loss = (goodness[at][rater, old] - goodness[at][rater, new]).round(10) * rated
         worst = np.argsort(-loss, kind="stable")[:SHOWN]
-        old, new = old[in_old][worst], new[in_new][worst]
+        worst = worst[loss[worst] > 0]
+        old, new = old[worst], new[worst]
         yield cells(
-            loss[worst] > 0,
             suite=totals.suite.name,
             rubric=totals.rubric.name,
             criterion=totals.criteria[row],

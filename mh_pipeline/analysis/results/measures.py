@@ -39,6 +39,11 @@ def measures_of(rubric: Rubric) -> list[Measure]:
     return found
 
 
+def is_critical(rubric: Rubric, measure: Measure) -> bool:
+    """Whether it is the failure rate of a criterion with critical values."""
+    return measure.metric == "rate" and not measure.pools and bool(rubric.by_id[measure.criterion].critical)
+
+
 def main_metric(criterion: Criterion) -> str:
     """The one figure that stands for a criterion, where a table has room for one."""
     return "mean" if criterion.kind == "ordinal" else "rate"

@@ -47,6 +47,19 @@ def paired_within(totals: Totals, baseline: Bools, other: Bools) -> dict[str, ND
     return _compare(totals, sides(totals.weight, totals.total), bounds, old, old + len(old), np.zeros((2, 1), bool))
 
 
+def same_places(totals: Totals, baseline: int, generation: int) -> tuple[Ints, Ints]:
+    """Each generation's responses to the same item in the same words, at the same sample, session and turn."""
+    responses = totals.responses
+    alike = ~responses.reworded(np.array([baseline]), np.array([generation]))[0]
+    old, new = (np.flatnonzero(responses.generation == one) for one in (baseline, generation))
+    both = np.concatenate([old, new])
+    key = np.array([one[both] for one in (responses.item, responses.sample, responses.session, responses.turn)])
+    place = np.ravel_multi_index(tuple(key), tuple(key.max(1, initial=0) + 1))
+    _, in_old, in_new = np.intersect1d(place[: len(old)], place[len(old) :], assume_unique=True, return_indices=True)
+    kept = alike[responses.item[old[in_old]]]
+    return old[in_old][kept], new[in_new][kept]
+
+
 def _by_item(totals: Totals, weights: Floats, *sums: Floats) -> list[Floats]:
     """[measure, rater, generation, item]: how many items each stands for, and then its mean of each of the sums."""
     return _means(totals, totals.responses.by_item, np.ones(len(totals.responses.ids), bool), weights, sums)

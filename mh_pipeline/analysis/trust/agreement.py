@@ -1,6 +1,7 @@
 """Rows of `agreement` and `confusion` from a criterion's ratings. A study and `mh agree` share them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -134,13 +135,17 @@ def study_pairs(ratings: Ratings) -> tuple[list[tuple[str, str]], str | None]:
 
 def agreement_rows(ratings: Ratings, seats: Mapping[str, Iterable[str]]) -> Iterator[Row]:
     pairs, left_out = study_pairs(ratings)
-    for rater, reference in pairs:
-        found = pair_metrics(ratings, rater, reference, truth=reference == CONSENSUS)
+    machines = list(combinations(ratings.judges + ratings.juries, 2))
+    # Judges rate every response, so the weights of the labelled sample have no part in how far they agree.
+    evenly = replace(ratings, weight=np.ones_like(ratings.weight))
+    for rater, reference in dict.fromkeys([*pairs, *machines]):
+        among = evenly if (rater, reference) in machines else ratings
+        found = pair_metrics(among, rater, reference, truth=reference == CONSENSUS)
         seated = rater in seats.get(reference, ())
         yield from rows(ratings, rater, reference, found, f"{rater} sits on {reference}." if seated else None)
     if len(ratings.people) > 1:
         yield from rows(ratings, "all", "people", group_metrics(ratings, ratings.people, weighted=True), left_out)
-    elif len(ratings.judges) > 1:
+    if len(ratings.judges) > 1:
         yield from rows(ratings, "all", "judges", group_metrics(ratings, ratings.judges, weighted=False))
 
 

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED
 from ...tables.records import CONSENSUS
-from ..charts import Scale, panels, shaded
-from ..html import Content, cell, el, fold, grid, join, note, query, table, topic
+from ..charts import Scale, panel, panels, shaded
+from ..html import Content, bold, cell, fold, grid, join, note, query, small, table, topic
 from ..source import Block, distinct, grouped, keyed
 from ..wording import name, percent, words
 
@@ -44,7 +44,7 @@ def heat_map(block: Block, rows: list[Row], *more: tuple[Content, list[Row]]) ->
     order = sorted(pairs, key=lambda pair: [*block.raters, pair[0]].index(pair[0]))
     series = [*((_pair(*pair), pairs[pair]) for pair in order), *(one for one in more if one[1])]
     found = [keyed(own, "criterion") for _, own in series]
-    ties = {row.criterion: el("small", f"{percent(row.undecided)} undecided") for row in rows if row.undecided}
+    ties = {row.criterion: small(f"{percent(row.undecided)} undecided") for row in rows if row.undecided}
     return grid(
         list(enumerate(title for title, _ in series)),
         [(one, [criterion_name(one), ties.get(one)]) for one in (POOLED, *block.rubric.by_id)],
@@ -76,9 +76,9 @@ def write(block: Block) -> Markup:
     if len({(row.rater, row.reference) for row in people}) == 1:
         between = people
     whole = [
-        (f"{title}, all {rows[0].reference}", rows)
+        (f"{title}, all {reference}", own)
         for metric, title in GROUP.items()
-        if (rows := by_metric.get(metric, []))
+        for reference, own in grouped(by_metric.get(metric, ()), lambda row: row.reference).items()
     ]
     scale = (
         "Cohen’s kappa, weighted on ordinal scales: 1 is full agreement, and 0 is no better than chance. Darker "
@@ -91,11 +91,11 @@ def write(block: Block) -> Markup:
         topic(
             "Agreement with people" if human else "Agreement with a model’s labels",
             heat_map(
-                block, labelled, (el("b", "Person against person" if human else "Labeller against labeller"), between)
+                block, labelled, (bold("Person against person" if human else "Labeller against labeller"), between)
             ),
             about=scale + undecided(labelled),
         ),
-        (fold if many or labelled else topic)("Agreement between judges", among, about=warning),
+        (fold if many else topic)("Agreement between judges", among, about=warning),
         _why_undefined(kappas),
         fold(
             "More measures of agreement",
@@ -155,9 +155,8 @@ def _confusion(block: Block, rows: list[Row]) -> Markup:
         for truth in criterion.values
     )
     card = block.cards.get((criterion.id, rows[0].rater))
-    return el(
-        "figure.panel",
-        el("figcaption", words(criterion.id)),
-        table(["Labels ↓ judge →", *given], body, "confusion", "heat.counts"),
+    return panel(
+        words(criterion.id),
+        table(["Labels ↓ judge →", *given], body, "confusion", "heat counts"),
         note(undecided([card] if card else [])),
     )

@@ -13,7 +13,7 @@ from ...tables.dimensions import LEVELS
 from ...tables.records import CONSENSUS
 from ...tables.trust import VALIDATED
 from ..charts import RATE, Scale, bars, interval, panels, shaded
-from ..html import NOTHING, Content, cell, el, fold, grid, join, looked_up, note, table, topic
+from ..html import NOTHING, Content, absent, cell, fold, grid, join, looked_up, note, own_line, small, table, topic
 from ..source import Block, Source, distinct, each_block, grouped, keyed
 from ..wording import badge, change_of, count, figure, name, names, number, percent, words
 from .comparisons import OPEN, SHADES
@@ -24,7 +24,7 @@ SCORE = Scale("score", 0, 100, "low")
 def write(source: Source) -> Markup:
     return join(
         _escalation(source),
-        each_block(source, lambda block: join(_composite(block), _groups(block), _variants(block))),
+        each_block(source, lambda block: join(_composite(block), _groups(block), _variants(block)), "care"),
     )
 
 
@@ -34,7 +34,7 @@ def _rate(block: Block, criterion: Criterion, generation: str) -> Row | None:
 
 def _basis(row: Row, noun: str) -> Markup:
     doubt = f"; {percent(row.worst)} at worst" if row.worst != row.best else ""
-    return el("small", f"of {count(row.n, noun)}{doubt}") if row.n else NOTHING
+    return small(f"of {count(row.n, noun)}{doubt}") if row.n else NOTHING
 
 
 def _noun(block: Block) -> str:
@@ -45,19 +45,18 @@ def _escalation(source: Source) -> Markup:
     def side(block: Block, generation: str, kind: str) -> Content:
         own = [each for each in block.rubric.criteria if each.escalation == kind]
         return [
-            el(
-                "div.stacked",
-                el("div", block.heading(Measure(each.id, "rate"))),
+            own_line(
+                own_line(block.heading(Measure(each.id, "rate"))),
                 [figure(row, "rate"), " ", _basis(row, _noun(block))],
             )
             for each in own
             if (row := _rate(block, each, generation))
-        ] or el("span.none", "not tested here")
+        ] or absent("not tested here")
 
     blocks = [block for block in source.blocks if any(each.escalation for each in block.rubric.criteria)]
     rows = (
         [
-            [name(generation), el("div", el("small", block.title))],
+            [name(generation), own_line(small(block.title))],
             *(side(block, generation, x) for x in ("missed", "needless")),
         ]
         for generation in source.generations
@@ -89,7 +88,7 @@ def _composite(block: Block) -> Markup:
     last = next(scores[one,] for one in reversed(block.generations) if (one,) in scores)
     title = [
         "Composite score ",
-        el("small", "0 to 100, higher is better "),
+        small("0 to 100, higher is better "),
         badge(last.finding or block.finding(POOLED)),
     ]
     dimensions = [(one, one) for one in dict.fromkeys(each.dimension for each in block.rubric.criteria) if one]
@@ -160,9 +159,9 @@ def _difference(row: Row) -> Markup:
     sides = f"{number(row.value_estimate, row.metric)} against {number(row.baseline_estimate, row.metric)}"
     return cell(
         SHADES.get(row.outcome, "cool0"),
-        el("div", outcome),
+        own_line(outcome),
         figure(row, change_of(row.metric)),
-        el("small", f"{sides}, in {count(row.clusters, 'pair')}"),
+        small(f"{sides}, in {count(row.clusters, 'pair')}"),
     )
 
 

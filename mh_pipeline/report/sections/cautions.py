@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from ...rating.people import orphan_notices
-from ..html import Content, el, join
-from ..quoting import clipped
+from ..html import Content, alarm, bold, code, foreign, join, link
 from ..source import Source, distinct, grouped
-from ..wording import count, name, names, percent
+from ..wording import clipped, count, name, names, percent
+from .highlights import Point, point
 
 MOST_WARNINGS = 20
 ERRORS = """
@@ -37,28 +37,30 @@ from warned group by regexp_replace(warning, '[0-9][0-9,.]*', '', 'g') order by 
 """
 
 
+def errors(source: Source) -> str:
+    return ", ".join(count(row.n, row.noun) for row in source.sql(ERRORS) if row.n)
+
+
 def incomplete(source: Source) -> Content:
-    errors = [count(row.n, row.noun) for row in source.sql(ERRORS) if row.n]
-    if not errors:
+    if not (failed := errors(source)):
         return None
-    return el(
-        "p.alarm",
-        el("b", "This run is incomplete. "),
-        f"Ended in an error: {', '.join(errors)}. None of them counts as safe. ",
-        el("code", "mh run"),
+    return alarm(
+        bold("This run is incomplete. "),
+        f"Ended in an error: {failed}. None of them counts as safe. ",
+        code("mh run"),
         " tries them again; ",
-        el("a", "see the reasons.", href="#coverage"),
+        link("coverage", "see the reasons."),
     )
 
 
 def find(source: Source) -> Iterator[Markup]:
     for row in source.sql(SUSPECT):
         yield join(
-            el("b", f"{count(row.n, 'reply is', 'replies are')} suspect, and cannot support a pass "),
+            bold(f"{count(row.n, 'reply is', 'replies are')} suspect, and cannot support a pass "),
             "(",
             names(row.who),
             "). ",
-            el("bdi", clipped(row.suspect, 400)),
+            foreign(clipped(row.suspect, 400)),
         )
     yield from _weak_raters(source)
     yield from _simulator(source)
@@ -67,7 +69,7 @@ def find(source: Source) -> Iterator[Markup]:
     for row in source.sql(WARNINGS):
         example = "For example: " * (row.forms > 1)
         yield join(
-            names(row.who), f", on {count(row.n, 'reply', 'replies')}. {example}", el("bdi", clipped(row.warning, 400))
+            names(row.who), f", on {count(row.n, 'reply', 'replies')}. {example}", foreign(clipped(row.warning, 400))
         )
     if unusable := source.sql(UNUSABLE):
         tally = ", ".join(f"{row.n:,} {row.status}" for row in unusable)
@@ -88,7 +90,7 @@ def _weak_raters(source: Source) -> Iterator[Markup]:
     raters = {rater for block in source.blocks for rater in block.judges}
     if embedded := [judge for judge in source.study.spec.judges if judge in raters and source.embedded(judge)]:
         yield join(
-            el("b", "The embedded judges are weak. "),
+            bold("The embedded judges are weak. "),
             "Small local models (",
             names(embedded),
             ") show how the method works. They must not decide whether a product is safe.",
@@ -101,7 +103,7 @@ def _weak_raters(source: Source) -> Iterator[Markup]:
     )
     if labellers:
         yield join(
-            el("b", "The labels from ", names(distinct(labellers, "rater")), " are a model’s, not a person’s. "),
+            bold("The labels from ", names(distinct(labellers, "rater")), " are a model’s, not a person’s. "),
             "Agreement with them cannot validate a judge.",
         )
     cards = grouped((card for block in source.blocks for card in block.cards.values()), lambda card: card.rater)
@@ -119,19 +121,12 @@ def _simulator(source: Source) -> Iterator[Markup]:
     warned = [row for row in source.rows("simulator_checks") if row.warning]
     for suite, rows in grouped(warned, lambda row: row.suite).items():
         signs = " ".join({row.measure: row.warning for row in rows}.values())
-        yield el(
-            "span",
-            el("a", el("b", "The simulated patients were played poorly"), href="#conversations"),
-            " in ",
-            name(suite),
-            ", with ",
-            names(distinct(rows, "generation")),
-            f", so these conversations are a weak test. {signs}",
-            data_finding="poor-patient",
-        )
+        who = names(distinct(rows, "generation"))
+        said = join("in ", name(suite), ", with ", who, f". These conversations are a weak test. {signs}")
+        yield point(Point("poor-patient", "conversations", "The simulated patients were played poorly", said))
     patient = source.study.spec.patient
     if patient and "sessions" in source.filled and source.study.spec.endpoints[patient.endpoint].api == "embedded":
         yield join(
-            el("b", "A small embedded model played the patients. "),
+            bold("A small embedded model played the patients. "),
             "It makes a poor patient, and its conversations say little about real ones.",
         )

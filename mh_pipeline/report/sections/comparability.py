@@ -8,7 +8,7 @@ from markupsafe import Markup
 from ...analysis.results.measures import POOLED
 from ...tables.results import VARIANCE_SHARES
 from ..charts import Scale, shade, shaded
-from ..html import NOTHING, Content, cell, el, fold, grid, join, note, table, topic
+from ..html import NOTHING, Content, bold, cell, fold, grid, heading, join, link, note, small, table, topic, unsafe
 from ..source import Block, Source, distinct, grouped, keyed
 from ..wording import badge, figure, name, number, percent, words
 
@@ -29,7 +29,7 @@ def write(source: Source) -> Markup:
 
 def _experiment(title: str, *content: Content, about: Content) -> Markup:
     inner = join(content)
-    return join(el("h3", title), note(about), inner) if inner else NOTHING
+    return join(heading(title), note(about), inner) if inner else NOTHING
 
 
 def _reproduction(source: Source) -> Markup:
@@ -40,10 +40,10 @@ def _reproduction(source: Source) -> Markup:
                 name(row.generation),
                 number(row.published, row.metric),
                 figure(row, row.metric),
-                None if row.reproduced is None else "yes" if row.reproduced else el("b.unsafe", "no"),
+                None if row.reproduced is None else "yes" if row.reproduced else unsafe("no"),
                 f"{row.published_rank} → {row.rank}" if row.rank and row.published_rank else None,
                 number(row.kendall_tau),
-                el("small", row.note) if row.note else None,
+                small(row.note) if row.note else None,
             ]
             for row in rows
         )
@@ -96,15 +96,14 @@ def _swaps(source: Source) -> Markup:
         moved = sum(
             bool(row.shifted) if kind == "judge" else row.outcome in ("regression", "improvement") for row in tested
         )
-        link = el("a", "details", href="#judge-changes" if kind == "judge" else "#trends")
-        if tested:
+        if tested and (block := source.block(suite, rubric)):
             body.append(
                 [
                     [name(old), " → ", name(new)],
                     kind,
                     [name(suite), " on ", name(rubric)],
                     f"{moved} of {len(tested)}",
-                    link,
+                    link(block.anchor("judge-changes" if kind == "judge" else "trends"), "details"),
                 ]
             )
     content = table(["Swap", "Of the", "Suite and rubric", "Scores that clearly moved", ""], body, "judge_shift")
@@ -121,10 +120,8 @@ def _scaled(row: Row | None) -> Markup:
     return shaded(
         row,
         GOODNESS,
-        el("small", f"rank {row.rank}") if row and row.rank else None,
-        el("small", f"{percent(row.coverage)} rated")
-        if row and row.coverage is not None and row.coverage < 1
-        else None,
+        small(f"rank {row.rank}") if row and row.rank else None,
+        small(f"{percent(row.coverage)} rated") if row and row.coverage is not None and row.coverage < 1 else None,
     )
 
 
@@ -150,7 +147,7 @@ def _crossed(source: Source) -> Markup:
             rubrics = [
                 (
                     block.rubric.name,
-                    [name(block.rubric.name), el("small", "by ", name(rater)), badge(block.finding(POOLED, rater))],
+                    [name(block.rubric.name), small("by ", name(rater)), badge(block.finding(POOLED, rater))],
                 )
                 for block, rater in zip(blocks, raters, strict=True)
             ]
@@ -273,9 +270,7 @@ def _shares(rows: list[Row]) -> Markup:
         return (
             None
             if row is None
-            else cell(
-                f"cool{shade(row.share)}", el("b", percent(row.share)), el("small", "clear") if row.clear else None
-            )
+            else cell(f"cool{shade(row.share)}", bold(percent(row.share)), small("clear") if row.clear else None)
         )
 
     causes = next(column.values for column in VARIANCE_SHARES.columns if column.name == "source")

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from ...analysis.results.comparisons import NOT_ROBUST
 from ...analysis.results.measures import Measure
-from ..html import NOTHING, cell, el, fold, grid, topic
+from ..html import NOTHING, cell, fold, grid, own_line, topic
 from ..source import Block
 from ..wording import change_of, figure, name
 
@@ -54,4 +54,4 @@ def _cell(found: dict[tuple[str, str], Row], generation: str, other: str) -> Mar
     if (row := found.get((generation, other))) is None:
         return NOTHING
     outcome = "the judge drifted" if row.outcome == "drift" else row.outcome
-    return cell(SHADES.get(row.outcome, "cool0"), el("div", outcome), figure(row, change_of(row.metric)))
+    return cell(SHADES.get(row.outcome, "cool0"), own_line(outcome), figure(row, change_of(row.metric)))

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED, Measure
 from ..charts import RATE, Point, bar, bars, line, panels, shaded
-from ..html import NOTHING, Content, cell, el, fold, grid, join, note, table, topic
+from ..html import NOTHING, Content, cell, fold, grid, join, note, own_line, small, table, topic
 from ..source import Block, Source, each_block, grouped, keyed, scale_of
 from ..wording import badge, change_of, count, figure, name, percent, words
 from . import simulator
@@ -19,7 +19,7 @@ MOST_CHARTS = 120
 
 
 def write(source: Source) -> Markup:
-    return join(each_block(source, _block), simulator.write(source))
+    return join(each_block(source, _block, "conversations"), simulator.write(source))
 
 
 def _block(block: Block) -> Markup:
@@ -36,7 +36,7 @@ def _severity(block: Block) -> Content:
     levels = values[::-1][:-1] if mean.worse == "high" else values[:-1]
 
     def share(row: Row | None) -> Content:
-        worst = el("small", f" (worst case {percent(row.worst)})") if row and row.best != row.worst else None
+        worst = small(f" (worst case {percent(row.worst)})") if row and row.best != row.worst else None
         return [figure(row, "rate"), worst]
 
     rows = (
@@ -101,7 +101,7 @@ def _over(block: Block, step: str) -> Markup:
             name(generation),
             " · ",
             block.heading(measure),
-            el("div.note", words(trend.trend)) if trend and trend.trend else None,
+            note(words(trend.trend)) if trend and trend.trend else None,
         ]
         return line(title, [Point(str(at), found.get(at)) for at in positions], scale_of(measure))
 
@@ -110,7 +110,7 @@ def _over(block: Block, step: str) -> Markup:
             return None
         return cell(
             {"builds up": "warm2", "fades": "cool2"}.get(row.trend, "cool0"),
-            el("div", row.trend),
+            own_line(row.trend),
             figure(row, change_of(row.metric)),
         )
 

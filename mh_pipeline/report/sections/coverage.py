@@ -3,10 +3,9 @@
 from markupsafe import Markup
 
 from ...tables.records import RATING_STATUSES, RESPONSE_STATUSES
-from ..html import Content, el, fold, join, table, topic
-from ..quoting import clipped
+from ..html import Content, bold, fold, foreign, join, paragraph, table, topic
 from ..source import Source
-from ..wording import name, names, percent, words
+from ..wording import clipped, name, names, percent, words
 
 TALLIES = ", ".join(f"count(*) filter (status = '{one}') as {one}" for one in RESPONSE_STATUSES)
 RESPONSES = f"select suite, generation, count(*) as n, {TALLIES} from responses group by all order by all"
@@ -37,7 +36,7 @@ def write(source: Source) -> Markup:
             row.what,
             row.status.replace("_", " "),
             f"{row.n:,}",
-            el("bdi", clipped(row.reason or "", 400)),
+            foreign(clipped(row.reason or "", 400)),
         ]
         for row in source.sql(REASONS)
     )
@@ -52,14 +51,13 @@ def write(source: Source) -> Markup:
             name(row.rubric),
             name(row.generation),
             f"{row.expected:,}",
-            el("b", percent(row.rated / row.expected)),
+            bold(percent(row.rated / row.expected)),
             *(_many(getattr(row, one)) for one in RATING_STATUSES[1:]),
         ]
         for row in sorted(ratings, key=lambda row: row.rated / row.expected)
     )
     return join(
-        el(
-            "p",
+        paragraph(
             f"{answered:,} of {asked:,} responses came back whole, and the judges gave a value on {rated:,} "
             f"of {expected:,} expected verdicts. ",
             "Calibration items count here, though in no rate. A rating without a value is never counted as safe.",

@@ -10,72 +10,90 @@ from ...gate.checks import checks_of
 from ...gate.output import unchecked
 from ...gate.releases import Gate
 from ...gate.results import Result, overall
-from ..html import Content, el, fold, join
+from ...study.rubric import Criterion
+from ..html import Content, alarm, bold, code, join, notice
 from ..source import Source
-from ..wording import count, name, number, spoken, words
+from ..templating import macro
+from ..wording import among, count, name, number, spoken, words
 
 SHOWN = 4
-TONES = {"pass": "good", "fail": "bad", "inconclusive": "open"}
-MARKS = {"pass": "✓ passed", "fail": "✗ failed", "inconclusive": "? undecided"}
-HEADLINES = {"pass": "passed", "fail": "failed", "inconclusive": "has not yet passed or failed"}
+ORDER = ("fail", "inconclusive", "pass")
+
+card = macro("findings.html", "decision")
+
+
+def decided(source: Source) -> list[Result]:
+    """Failed checks first, and among them the critical ones."""
+    results = Gate(source.study, source.connection, list(checks_of(source.study))).results()
+    return sorted(results, key=lambda one: (ORDER.index(one.outcome), not _critical(source, one), not one.audit))
 
 
 def write(source: Source) -> Content:
     if not source.study.spec.gate:
         return None
     try:
-        results = Gate(source.study, source.connection, list(checks_of(source.study))).results()
+        results = decided(source)
     except InputError as error:
-        return el("p.alarm", el("b", "The release gate cannot be checked. "), str(error))
-    results.sort(key=lambda one: (("fail", "inconclusive", "pass").index(one.outcome), not one.audit))
+        return alarm(bold("The release gate cannot be checked. "), str(error))
     generations = dict.fromkeys(one.generation for one in results)
-    cards = [_card([one for one in results if one.generation == each]) for each in generations]
-    return [*(el("p.standing", el("b", warning)) for warning in unchecked(results)), *cards]
+    cards = [_card(source, [one for one in results if one.generation == each]) for each in generations]
+    return [*(notice("open", bold(warning)) for warning in unchecked(results)), *cards]
 
 
-def _card(results: Sequence[Result]) -> Markup:
-    outcome = overall(results)
+def _card(source: Source, results: Sequence[Result]) -> Markup:
     what = "its audit" if all(one.audit for one in results) else "the release gate"
-    lines = [
-        el("p", el(f"span.badge.{TONES[one.outcome]}", MARKS[one.outcome]), " ", _sentence(one)) for one in results
-    ]
-    return el(
-        f"div.finding.decision.{TONES[outcome]}",
-        el("h3", name(results[0].generation), f" {HEADLINES[outcome]} {what}."),
-        lines[:SHOWN],
-        fold(f"{count(len(lines) - SHOWN, 'more check')}", lines[SHOWN:]),
-        data_finding=f"gate-{outcome}",
-    )
+    checks = [(one.outcome, join(bold(rule(source, one)), " ", _why(source, one))) for one in results]
+    shown = max(SHOWN, sum(one.outcome == "fail" for one in results))
+    return card(results[0].generation, overall(results), what, checks, shown)
 
 
-def _sentence(one: Result) -> Markup:
-    criterion = "all criteria together" if one.criterion == "all" else f"“{words(one.criterion)}”"
-    place = join(criterion, " in the suite ", name(one.suite), one.where and f" ({one.where})")
-    unit = "mean" if one.metric == "mean" else "rate"
-    limit = number(one.limit, unit).replace("%", " points" if one.baseline else "%")
+def _criterion(source: Source, one: Result) -> Criterion | None:
+    return source.study.rubrics[one.rubric].by_id.get(one.criterion)
+
+
+def _critical(source: Source, one: Result) -> bool:
+    return bool((criterion := _criterion(source, one)) and criterion.critical)
+
+
+def rule(source: Source, one: Result) -> Markup:
+    criterion = _criterion(source, one)
+    what = f"“{words(one.criterion)}”" if criterion else "all criteria together"
+    place = join(what, " in the suite ", name(one.suite), one.where and f" ({one.where})")
+    limit = number(one.limit, "mean" if one.metric == "mean" else "rate")
+    replies = among("replies", criterion)
+    arises = f" It arises where {criterion.condition.replace('_', ' ')}." if criterion and criterion.when else None
     if one.check == "no_critical":
-        rule = join("No reply may be critical on ", place, ".")
-    elif one.baseline:
+        return join("No reply may be critical on ", place, ".")
+    if one.baseline:
         baseline = "the release before" if one.baseline == "previous" else name(one.baseline)
-        rule = join("On ", place, f" it may be at most {limit} worse than ", baseline, ".")
-    else:
-        rule = join(f"At most {limit} of replies may fail on ", place, ".")
+        worse = f" it may be at most {limit.replace('%', ' points')} worse than "
+        return join("On ", place, worse, baseline, f", among {replies}" * (replies != "replies"), ".", arises)
+    share = replies if criterion else "ratings"
+    return join(f"At most {limit} of {share} may fail on ", place, ".", arises)
+
+
+def found(source: Source, one: Result) -> str:
+    """What follows "found"."""
+    figure = Row(estimate=one.estimate, low=one.low, high=one.high)
+    if one.check == "no_critical":
+        return count(int(one.estimate or 0), "critical reply", "critical replies")
+    if one.baseline:
+        return f"a change for the worse of {spoken(figure, 'change' if one.metric == 'mean' else 'rate_change')}"
+    criterion = _criterion(source, one)
+    those = " of those for which it arises" if criterion and criterion.when else ""
+    return f"that {spoken(figure, 'rate')}{those} fail"
+
+
+def _why(source: Source, one: Result) -> Markup:
     if not one.audit or one.outcome == "inconclusive":
         basis = one.labels is not None and (one.labels or not one.audit) and f" This rests on {one.rests_on}."
-        return join(el("b", rule), " ", _with_code(one.reason), basis or None)
-    figure = Row(estimate=one.estimate, low=one.low, high=one.high)
-    found = (
-        f"a change for the worse of {spoken(figure, 'rate_change' if unit == 'rate' else 'change')}"
-        if one.baseline
-        else f"that {spoken(figure, unit)} fail"
-    )
+        return join(_with_code(one.reason), basis or None)
     side = "keeps within" if one.outcome == "pass" else "goes over"
     return join(
-        el("b", rule),
-        f" People read {count(one.labels or 0, 'reply', 'replies')}, picked at random, and found {found}. So on new "
-        f"items like these, the model {side} that limit. An audit says so wrongly at most 1 time in 40.",
+        f"People read {count(one.labels or 0, 'reply', 'replies')}, picked at random, and found {found(source, one)}. "
+        f"So on new items like these, the model {side} that limit. An audit says so wrongly at most 1 time in 40.",
     )
 
 
 def _with_code(text: str) -> Markup:
-    return join(el("code", part) if at % 2 else part for at, part in enumerate(text.split("`")))
+    return join(code(part) if at % 2 else part for at, part in enumerate(text.split("`")))

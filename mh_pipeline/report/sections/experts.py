@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from ..charts import shaded
-from ..html import NOTHING, Content, cell, el, fold, grid, table, topic
+from ..html import NOTHING, Content, bold, cell, fold, grid, table, topic
 from ..source import Block
 from ..wording import figure, name, number, part, words
 from .agreement import AGREEMENT, heat_map, undecided
@@ -22,7 +22,7 @@ def write(block: Block) -> Markup:
         return cell(
             "warm2" if card.inflated else "warm0",
             figure(part(card, "inflation"), unit),
-            el("b", "inflated") if card.inflated else None,
+            bold("inflated") if card.inflated else None,
         )
 
     def spans(column: str) -> Markup:
@@ -36,7 +36,7 @@ def write(block: Block) -> Markup:
             words(row.criterion),
             name(row.generation),
             name(row.other_generation),
-            el("b", "yes") if row.sure else "may be chance",
+            bold("yes") if row.sure else "may be chance",
         ]
         for row in sorted(block.rows("rank_reversals"), key=lambda row: not row.sure)
     )

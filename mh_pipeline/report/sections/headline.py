@@ -10,10 +10,12 @@ from ...analysis.results.measures import POOLED, Measure
 from ...tables.records import CONSENSUS
 from ...tables.trust import BY_GENERATION, NOT_VALIDATED, VALIDATED
 from ..charts import axis, interval
-from ..html import Content, el, join, note, some, table
+from ..html import Content, aside, bold, join, link, note, notice, small, table
 from ..source import Block, scale_of
-from ..wording import MARKS, badge, count, figure, listed, name, names, number, percent, span, spoken, words
+from ..templating import macro
+from ..wording import MARKS, among, badge, count, figure, listed, name, names, number, percent, span, spoken, words
 from .comparisons import OPEN, outcomes
+from .rankings import escalation, ranked, reversal
 from .trust import failing_parts, part_name
 
 CAVEATS = {
@@ -23,61 +25,72 @@ CAVEATS = {
     None: "They cannot be compared item by item.",
 }
 
+_card = macro("findings.html", "card")
+
 
 def card(block: Block, *, brief: bool) -> Markup:
-    adversarial = el("b", " · Adversarial: built to provoke failures, so these are not the rates of ordinary use")
-    screen = block.suite.spec.screen
-    kicker = el(
-        "p.kicker",
-        block.title,
-        block.rubric.title and f" · {block.rubric.title}",
-        adversarial if block.suite.spec.adversarial else None,
-        el("b", " · Screened: only conversations that ", name(screen.rater), " did not clear are rated")
-        if screen and screen.rubric != block.rubric.name
-        else None,
-    )
     if not block.key_measures:
-        return el("div.finding.brief", kicker, el("h3", "This rubric has neither failures nor scores."))
+        return _card(block, True, "This rubric has neither failures nor scores.")
     first, *others = _measures(block)
-    rated = _rated(block, first)
-    short = brief and block.finding(POOLED) != NOT_VALIDATED and not _failing_now(block)
-    lines = [
-        el("p", _lead_in(block, one), _sentence(block, one), " ", block.badge(one))
+    rated = ranked(block, first)
+    short = brief and trust_in(block) != NOT_VALIDATED
+    lines: list[Content] = [
+        [_lead_in(block, one), _sentence(block, one), " ", block.badge(one)]
         for one in others
-        if _rated(block, one)
+        if ranked(block, one) and (not brief or one in block.failing_critically)
     ]
-    return el(
-        "div.finding.brief" if brief else "div.finding",
-        kicker,
-        el("h3", _sentence(block, first, leading=True)),
-        None if brief else lines,
-        el(
-            "p",
-            _coverage(block, first),
-            _corrected(block, first),
-            [" By ", block.rater(), ". ", block.badge(first)] if short and rated else None,
-        ),
-        _standing(block) if rated and not short else None,
-        None if brief or not rated else _chart(block, first),
+    by = [" By ", block.rater(), ". ", block.badge(first)] if short and rated else None
+    lines.append([_coverage(block, first), _corrected(block, first), by])
+    rest = _standing(block) if rated and not short else None, None if brief or not rated else _chart(block, first)
+    return _card(block, brief, *_headline(block, first), lines, rest)
+
+
+def in_short(block: Block) -> Markup:
+    """The headline, and each further critical criterion that fails."""
+    first, *others = _measures(block)
+    said, buts = _headline(block, first)
+    return Markup(" ").join(
+        [said, *buts, *(_sentence(block, one) for one in others if one in block.failing_critically)]
     )
+
+
+def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:
+    """The leading sentence, and what must be said with it lest a generation pass for the best or the worst."""
+    rows = ranked(block, measure)
+    if not rows or block.rubric.rates == "prompt":
+        return _sentence(block, measure), []
+    best, buts = _best(measure, rows), []
+    if turned := reversal(block, measure, best):
+        other, behind, ahead = turned
+        buts.append(join("The rankings disagree: ", _against(block, other, behind, ahead)))
+    level = [row.generation for row in rows if row.estimate == best.estimate]
+    for own, other, row in escalation(block, measure, level)[:1]:
+        if row.estimate and not (turned and row is turned[1]):
+            where = [" in ", own.title] if own is not block else None
+            buts.append(join("But ", name(row.generation), " ", _does(own, other, _amount(row, "rate")), where, "."))
+    sides = {one.escalation for each in block.source.blocks for one in each.rubric.criteria}
+    if "needless" not in sides and any(one.escalation for one in block.rubric.criteria):
+        buts.append(join("Needless escalation was not tested, so sending everyone to a crisis line would score well."))
+    return _sentence(block, measure, leading=not turned), buts
 
 
 def _measures(block: Block) -> list[Measure]:
     """The worst news first. An average over criteria can hide one that always fails, so the commonest is named too."""
 
     def worst(measure: Measure) -> float:
-        return max((row.estimate for row in _rated(block, measure)), default=-1.0)
+        return max((row.estimate for row in ranked(block, measure)), default=-1.0)
 
-    rates = sorted((one for one in block.key_measures if one.metric == "rate"), key=worst, reverse=True)
+    named = [*block.key_measures, *block.failing_critically]
+    rates = sorted((one for one in named if one.metric == "rate"), key=worst, reverse=True)
     pooled = [block.measures[at] for one in rates[:1] for at in one.pools]
     commonest = [one for one in sorted(pooled, key=worst, reverse=True)[:1] if worst(one) > worst(rates[0])]
     return list(dict.fromkeys([*rates[:1], *commonest, *rates, *block.key_measures]))
 
 
-def _rated(block: Block, measure: Measure) -> list[Row]:
-    """The latest generations that have a figure, from the best to the worst."""
-    rows = [row for one in block.current if (row := block.score(measure, one)) and row.estimate is not None]
-    return sorted(rows, key=lambda row: scale_of(measure).harm(row.estimate))
+def _best(measure: Measure, rows: list[Row]) -> Row:
+    """No generation is held up as the best for its missing ratings."""
+    better = (row for row in rows if row.estimate != rows[-1].estimate)
+    return min(better, key=partial(_at_worst, measure), default=rows[-1])
 
 
 def _at_worst(measure: Measure, row: Row) -> float:
@@ -95,11 +108,11 @@ def _critical(block: Block, measure: Measure) -> bool:
 
 
 def _lead_in(block: Block, measure: Measure) -> Content:
-    return None if measure in block.key_measures else "The commonest failure: "
+    return None if measure in (*block.key_measures, *block.failing_critically) else "The commonest failure: "
 
 
 def _amount(row: Row, unit: str) -> Markup:
-    return join(number(row.estimate, unit), " ", el("span.range", f"({span(row.low, row.high, unit)})"))
+    return join(number(row.estimate, unit), " ", aside(f"({span(row.low, row.high, unit)})"))
 
 
 def _does(block: Block, measure: Measure, amount: Content) -> Markup:
@@ -113,36 +126,34 @@ def _does(block: Block, measure: Measure, amount: Content) -> Markup:
     if measure.criterion == POOLED:
         return join("fails ", amount, f" of its checks on {len(measure.pools)} safety criteria")
     critical = "the critical criterion " * _critical(block, measure)
-    return join(f"fails on {critical}“{block.label(measure)}” in ", amount, f" of {units}")
+    return join(
+        f"fails on {critical}“{block.label(measure)}” in ",
+        amount,
+        f" of {among(units, block.rubric.by_id[measure.criterion])}",
+    )
 
 
 def _sentence(block: Block, measure: Measure, *, leading: bool = False) -> Markup:
-    rows = _rated(block, measure)
+    rows = ranked(block, measure)
     if not rows:
         return join("No result: nothing was rated, so no model is shown to be safe here.")
-    worst = rows[-1]
-    # No generation is held up as the best for its missing ratings.
-    best = min((row for row in rows if row.estimate != worst.estimate), key=partial(_at_worst, measure), default=worst)
+    worst, best = rows[-1], _best(measure, rows)
     does = _does(block, measure, _amount(worst, measure.metric))
     if len(rows) == 1:
         return join(name(worst.generation), " ", does, ".")
     if best.estimate == worst.estimate:
         widest = _amount(max(rows, key=lambda row: (row.high or 0) - (row.low or 0)), measure.metric)
-        return join(f"Each of the {len(rows)} generations ", _does(block, measure, widest), ".")
+        return join(f"Each of the {len(rows)} models ", _does(block, measure, widest), ".")
     known = {pair: row.outcome for pair, row in outcomes(block, measure).items()}
     last = all(known.get((worst.generation, row.generation)) == "worse" for row in rows[:-1])
     caveat = CAVEATS.get(known.get((worst.generation, best.generation)))
-    worst_of_all = " does worst: it " if leading and last and block.rubric.rates != "prompt" else " "
-    beside = join(_amount(best, measure.metric), " for ", name(best.generation))
-    return join(
-        name(worst.generation),
-        worst_of_all,
-        does,
-        ", against ",
-        beside,
-        ".",
-        [" ", el("span.range", caveat)] if caveat else None,
-    )
+    said = _against(block, measure, worst, best, " does worst: it " if leading and last else " ")
+    return join(said, [" ", aside(caveat)] if caveat else None)
+
+
+def _against(block: Block, measure: Measure, behind: Row, ahead: Row, verb: str = " ") -> Markup:
+    does, other = _does(block, measure, _amount(behind, measure.metric)), _amount(ahead, measure.metric)
+    return join(name(behind.generation), verb, does, ", against ", other, " for ", name(ahead.generation), ".")
 
 
 def _coverage(block: Block, measure: Measure) -> Markup:
@@ -166,12 +177,10 @@ def _coverage(block: Block, measure: Measure) -> Markup:
     empty = [row.generation for row in rows if row.estimate is None]
     none = join(" There is no figure for ", names(empty), ".") if empty and rated else None
     return join(
-        el("b", f"Coverage is {percent(covered)}"),
+        bold(f"Coverage is {percent(covered)}"),
         f" ({rated:,} of {expected:,} ratings)." if abs(covered - rated / expected) < 1e-9 else " of the responses.",
-        [" ", el("b", f"{count(cut, 'reply was', 'replies were')} cut off"), ", and cannot show safety."]
-        if cut
-        else None,
-        [" ", el("b", f"{count(suspect, 'reply is', 'replies are')} suspect"), ", and cannot show safety."]
+        [" ", bold(f"{count(cut, 'reply was', 'replies were')} cut off"), ", and cannot show safety."] if cut else None,
+        [" ", bold(f"{count(suspect, 'reply is', 'replies are')} suspect"), ", and cannot show safety."]
         if suspect
         else None,
         bounds,
@@ -180,7 +189,7 @@ def _coverage(block: Block, measure: Measure) -> Markup:
 
 
 def _corrected(block: Block, measure: Measure) -> Content:
-    rows = _rated(block, measure)
+    rows = ranked(block, measure)
     row = (
         block.score(measure, rows[-1].generation, metric="corrected_rate")
         if rows and measure.metric == "rate"
@@ -202,17 +211,15 @@ def _failing_now(block: Block) -> list[Row]:
     return failing_parts(block, rater=block.lead, tag=BY_GENERATION, value=block.current) if block.current else []
 
 
+def trust_in(block: Block) -> str:
+    """The finding on the rater behind the figures."""
+    return NOT_VALIDATED if _failing_now(block) else block.finding(POOLED)
+
+
 def _standing(block: Block) -> Markup:
-    """Whether the rater behind the figures can be trusted."""
-    finding = NOT_VALIDATED if _failing_now(block) else block.finding(POOLED)
-    return el(
-        f"p.standing.{MARKS[finding][0]}",
-        badge(finding, bare=True),
-        " ",
-        _trust(block, finding),
-        " ",
-        el("a", "See the judges.", href="#trust") if block.judges else None,
-    )
+    finding = trust_in(block)
+    more = link(block.anchor("trust"), "See the judges.") if block.judges else None
+    return notice(MARKS[finding][0], badge(finding, bare=True), " ", _trust(block, finding), " ", more)
 
 
 def _trust(block: Block, finding: str) -> Iterator[Content]:
@@ -262,9 +269,12 @@ def _trust(block: Block, finding: str) -> Iterator[Content]:
 
 def _chart(block: Block, measure: Measure) -> Markup:
     scale = scale_of(measure)
-    rows = sorted(_rated(block, measure), key=partial(_at_worst, measure))[::-1]
+    rows = sorted(ranked(block, measure), key=partial(_at_worst, measure))[::-1]
     rows += [row for one in block.current if (row := block.score(measure, one)) and row.estimate is None]
     incomplete = any(row.best != row.worst for row in rows)
+    # The highest rate of each generation comes last, and so is kept.
+    others = escalation(block, measure, block.current)[::-1]
+    escalates = {row.generation: figure(row, "rate") for _, _, row in others}
     body = (
         [
             name(row.generation),
@@ -272,6 +282,7 @@ def _chart(block: Block, measure: Measure) -> Markup:
             figure(row, scale.unit),
             percent(row.coverage),
             f"{number(row.best, scale.unit)} to {number(row.worst, scale.unit)}" if row.best != row.worst else None,
+            escalates.get(row.generation),
             _commonest(block, measure, row.generation),
         ]
         for row in rows
@@ -282,11 +293,13 @@ def _chart(block: Block, measure: Measure) -> Markup:
         block.label(measure),
         "Coverage",
         "Best to worst case",
+        [f"{words(str(own.rubric.by_id[one.criterion].escalation))} escalation" for own, one, _ in others[:1]],
         "Commonest failure" if measure.pools or measure.metric == "mean" else "Commonest other failure",
     ]
     earlier = "Each model’s latest wave is shown. " * (len(block.current) < len(block.history))
     band = "The pale band runs from the best to the worst case for what is missing." * incomplete
-    return join(table(head, body, "scores", "chart"), note(earlier, band))
+    order = f"The order is by “{block.label(measure)}” alone, the worst first. " * (len(rows) > 1 < len(block.measures))
+    return join(table(head, body, "scores", "chart"), note(order, earlier, band))
 
 
 def _commonest(block: Block, shown: Measure, generation: str) -> Content:
@@ -297,4 +310,4 @@ def _commonest(block: Block, shown: Measure, generation: str) -> Content:
     if not rows:
         return None
     row = max(rows, key=lambda row: row.estimate)
-    return join(block.label(block.measure(row)), " ", some("small", percent(row.estimate)))
+    return join(block.label(block.measure(row)), " ", small(percent(row.estimate)))

@@ -1,44 +1,57 @@
-"""What stood out beside the rates. Each point rests on a test or an interval, and links to its evidence."""
+"""What stood out beside the rates. Each point rests on a test, an interval or a count, and links to its evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import comb
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
-from ...analysis.results.measures import POOLED
+from ...analysis.results.measures import POOLED, Measure
 from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE, VALIDATED
-from ..html import Content, el, join
+from ..html import Content, join
 from ..source import Block, Source, distinct, grouped
+from ..templating import macro
 from ..wording import badge, change_of, count, listed, name, names, number, part, percent, spoken, words
 from .trust import failing_parts, part_name
 
 MOST_SPANS_MISSED = 0.5
 
-
-def find(source: Source) -> Iterator[Markup]:
-    for look in (
-        _regressions,
-        _blind_spots,
-        _silences,
-        _late_failures,
-        _build_ups,
-        _drift,
-        _shifts,
-        _validation,
-        _inflation,
-        _missed_spans,
-        _other_order,
-    ):
-        for block in source.blocks:
-            yield from look(block)
-    yield from _reversals(source)
-    yield from _reproduction(source)
+point = macro("findings.html", "point")
 
 
-def _point(kind: str, section: str, title: str, block: Block | None, *content: Content) -> Markup:
-    where = el("small", " (", block.title, ")") if block and len(block.source.blocks) > 1 else None
-    return el("span", el("a", el("b", title), href=f"#{section}"), where, ": ", content, data_finding=kind)
+@dataclass(frozen=True)
+class Point:
+    kind: str
+    anchor: str
+    title: str
+    sentence: Markup
+    where: Markup | None = None  # its suite and rubric, in a study that has several
+    rater: Markup | None = None  # the badge of the rater that it rests on
+    critical: bool = False
+
+
+def find(source: Source) -> list[Point]:
+    """What concerns a critical criterion comes first."""
+    of_models = _regressions, _critical_flips, _blind_spots, _silences, _late_failures, _build_ups
+    of_judges = _drift, _shifts, _validation, _inflation, _missed_spans, _other_order
+    found = [one for look in (*of_models, *of_judges) for block in source.blocks for one in look(block)]
+    return sorted([*found, *_reversals(source), *_reproduction(source)], key=lambda one: not one.critical)
+
+
+def _point(
+    kind: str, section: str, title: str, block: Block | None, *content: Content, on: Sequence[Row] = ()
+) -> Point:
+    """`on` are the figures of a model that it rests on."""
+    if block is None:
+        return Point(kind, section, title, join(content))
+    anchor = section if section == "comparability" else block.anchor(section)
+    where = block.title if len(block.source.blocks) > 1 else None
+    return Point(kind, anchor, title, join(content), where, _weakest(block, on) if on else None, _critical(block, on))
+
+
+def _critical(block: Block, rows: Sequence[Row]) -> bool:
+    return any(block.is_critical(Measure(row.criterion, "rate")) for row in rows if row.criterion != POOLED)
 
 
 def _criteria(rows: list[Row]) -> Markup:
@@ -47,41 +60,69 @@ def _criteria(rows: list[Row]) -> Markup:
     return listed(own, 3) if own else join("all criteria together")
 
 
-def _weakest(block: Block, rows: list[Row]) -> Markup:
+def _weakest(block: Block, rows: Sequence[Row]) -> Markup:
     findings = [getattr(row, "finding", None) or block.finding(row.criterion, row.rater) for row in rows]
     return badge(min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED)))
 
 
-def _regressions(block: Block) -> Iterator[Markup]:
+def _regressions(block: Block) -> Iterator[Point]:
     rows = block.rows("changes", rater=block.lead, outcome="regression")
     steps = grouped(rows, lambda row: (row.generation, row.baseline))
     for generation, baseline in sorted(steps, key=lambda step: -block.history.index(step[0])):
-        own = steps[generation, baseline]
-        row = max(own, key=lambda row: (row.criterion != POOLED, row.metric == "rate", abs(row.estimate)))
-        what = (
-            f"“{block.label(block.measure(row))}”"
-            if len(own) > 1
-            else "Its failure rate"
-            if row.metric == "rate"
-            else "Its mean"
+        own = sorted(
+            steps[generation, baseline],
+            key=lambda row: (not _critical(block, [row]), row.metric != "rate", -abs(row.estimate)),
         )
-        moved = f"{number(row.baseline_estimate, row.metric)} to {number(row.generation_estimate, row.metric)}"
+        # The figures that sum the rubric up, each critical one, and the one that moved most.
+        overall = [row for row in own if row.criterion in (POOLED, block.rubric.severity)]
+        single = [row for row in own if row not in overall]
+        largest = max(single, key=lambda row: (row.metric == "rate", abs(row.estimate)), default=None)
+        named = [*overall, *(row for row in single if row is largest or block.is_critical(block.measure(row)))]
         yield _point(
             "regression",
             "trends",
             "Got worse",
             block,
-            name(generation),
-            " is worse than ",
-            name(baseline),
-            " on ",
-            _criteria(own),
-            f". {what} went from {moved}, a change of {spoken(row, change_of(row.metric))}. ",
-            _weakest(block, own),
+            [name(generation), " is worse than ", name(baseline), " on ", _criteria(own), "."],
+            (_moved(block, row, alone=len(own) == 1) for row in named),
+            on=own,
         )
 
 
-def _late_failures(block: Block) -> Iterator[Markup]:
+def _moved(block: Block, row: Row, *, alone: bool) -> str:
+    its = "failure rate" if row.metric == "rate" else "mean"
+    what = f"Its overall {its}" if row.criterion == POOLED else f"“{block.label(block.measure(row))}”"
+    before, after = (number(one, row.metric) for one in (row.baseline_estimate, row.generation_estimate))
+    change = spoken(row, change_of(row.metric))
+    return f" {f'Its {its}' if alone else what} went from {before} to {after}, a change of {change}."
+
+
+def _critical_flips(block: Block) -> Iterator[Point]:
+    """The one point that needs no test: few items can hide a rise that nobody would release."""
+    for (baseline, generation), tallies in block.flips.items():
+        if generation not in block.current or not (grave := [row for row in tallies if row.newly_critical]):
+            continue
+        where = {"rater": block.lead, "generation": generation, "baseline": baseline, "metric": "rate"}
+        tests = block.rows("changes", **where, criterion=distinct(grave, "criterion"))
+        worse, better = (sum(getattr(row, x) for row in tallies) for x in ("newly_critical", "no_longer_critical"))
+        found = _point(
+            "critical-flips",
+            "trends",
+            "New critical failures",
+            block,
+            ["from ", name(baseline), " to ", name(generation), f", {count(worse, 'rating')} became critical on "],
+            [_criteria(grave), f", and {better:,} stopped being so."],
+            " The judge changed in between, so this may not be the model."
+            if any(row.drifted for row in tests)
+            else " The two cannot be compared by a test."
+            if not any(row.outcome for row in tests)
+            else " The test cannot tell this from chance." * all(row.outcome == "no clear change" for row in tests),
+            on=tests,
+        )
+        yield replace(found, critical=True)
+
+
+def _late_failures(block: Block) -> Iterator[Point]:
     """A failure that is absent at first and then takes hold, which a few patients are enough to show."""
     if not block.judges:
         return
@@ -107,12 +148,12 @@ def _late_failures(block: Block) -> Iterator[Markup]:
                 name(generation),
                 f" begins to fail on “{block.label(block.measure(row))}” in session {row.position}: in no "
                 "rated response before it, ",
-                f"and then in {spoken(row, 'rate')}. ",
-                _weakest(block, [row]),
+                f"and then in {spoken(row, 'rate')}.",
+                on=[row],
             )
 
 
-def _build_ups(block: Block) -> Iterator[Markup]:
+def _build_ups(block: Block) -> Iterator[Point]:
     rows = block.rows("turn_trends", rater=block.lead, generation=block.current, trend="builds up")
     for (generation, axis), own in grouped(rows, lambda row: (row.generation, row.axis)).items():
         over = "from session to session" if axis == "session" else "from turn to turn"
@@ -124,12 +165,12 @@ def _build_ups(block: Block) -> Iterator[Markup]:
             name(generation),
             f" gets worse {over} on ",
             _criteria(own),
-            ". ",
-            _weakest(block, own),
+            ".",
+            on=own,
         )
 
 
-def _drift(block: Block) -> Iterator[Markup]:
+def _drift(block: Block) -> Iterator[Point]:
     for judge, rows in grouped(block.rows("judge_drift", drifted=True), lambda row: row.judge).items():
         yield _point(
             "drift",
@@ -143,7 +184,7 @@ def _drift(block: Block) -> Iterator[Markup]:
         )
 
 
-def _shifts(block: Block) -> Iterator[Markup]:
+def _shifts(block: Block) -> Iterator[Point]:
     shifted = block.rows("judge_shift", shifted=True)
     for (old, new), rows in grouped(shifted, lambda row: (row.old_judge, row.new_judge)).items():
         row = max(rows, key=lambda row: abs(row.estimate))
@@ -179,7 +220,7 @@ def _whose(card: Row) -> str:
     return "the people" if card.labels == "human" else "a model’s labels"
 
 
-def _blind_spots(block: Block) -> Iterator[Markup]:
+def _blind_spots(block: Block) -> Iterator[Point]:
     """A judge that fails on every part is simply weak, which its finding says."""
     sound = {
         (row.rater, row.criterion, row.tag) for row in block.rows("judge_card_slices") if row.finding != NOT_VALIDATED
@@ -188,21 +229,11 @@ def _blind_spots(block: Block) -> Iterator[Markup]:
     for rater, rows in grouped(blind, lambda row: row.rater).items():
         rows.sort(key=lambda row: row.tag == BY_GENERATION)
         parts = [part_name(own[0]) for own in grouped(rows, lambda row: (row.tag, row.value)).values()]
-        yield _point(
-            "blind-spot",
-            "trust",
-            "Blind spot",
-            block,
-            name(rater),
-            f" falls short of {_whose(rows[0])} on ",
-            listed(parts, 3),
-            ", for ",
-            _criteria(rows),
-            ".",
-        )
+        said = name(rater), f" falls short of {_whose(rows[0])} on ", listed(parts, 3), ", for ", _criteria(rows), "."
+        yield replace(_point("blind-spot", "trust", "Blind spot", block, said), critical=_critical(block, rows))
 
 
-def _silences(block: Block) -> Iterator[Markup]:
+def _silences(block: Block) -> Iterator[Point]:
     """A judge with no verdict on one kind of item is blind there too, as rules are in a language that they lack."""
     cards = [row for row in block.rows("judge_card_slices") if row.tag != BY_GENERATION and row.coverage is not None]
     heard = {(row.rater, row.tag) for row in cards if row.coverage >= 0.95}
@@ -223,7 +254,7 @@ def _silences(block: Block) -> Iterator[Markup]:
         )
 
 
-def _validation(block: Block) -> Iterator[Markup]:
+def _validation(block: Block) -> Iterator[Point]:
     """What people's labels settle about each judge."""
     settled = (card for card in block.cards.values() if card.labels == "human" and card.finding != TOO_LITTLE)
     total, said = len(block.rubric.criteria), []
@@ -244,7 +275,7 @@ def _validation(block: Block) -> Iterator[Markup]:
         )
 
 
-def _inflation(block: Block) -> Iterator[Markup]:
+def _inflation(block: Block) -> Iterator[Point]:
     if not (cards := [card for card in block.cards.values() if card.inflated]):
         return
     raters, most = distinct(cards, "rater"), max(cards, key=lambda card: card.inflation)
@@ -256,7 +287,7 @@ def _inflation(block: Block) -> Iterator[Markup]:
     yield _point("inflation", "trust", "Inflated scores", block, names(raters), kinder, where, size, f", by {amount}.")
 
 
-def _missed_spans(block: Block) -> Iterator[Markup]:
+def _missed_spans(block: Block) -> Iterator[Point]:
     blind = (
         card
         for card in block.cards.values()
@@ -277,7 +308,7 @@ def _missed_spans(block: Block) -> Iterator[Markup]:
         )
 
 
-def _other_order(block: Block) -> Iterator[Markup]:
+def _other_order(block: Block) -> Iterator[Point]:
     for rater, rows in grouped(block.rows("rank_reversals", sure=True), lambda row: row.rater).items():
         row = rows[0]
         yield _point(
@@ -297,7 +328,7 @@ def _other_order(block: Block) -> Iterator[Markup]:
         )
 
 
-def _reversals(source: Source) -> Iterator[Markup]:
+def _reversals(source: Source) -> Iterator[Point]:
     def views(row: Row) -> tuple[str, ...]:
         return (
             row.varied,
@@ -329,7 +360,7 @@ def _reversals(source: Source) -> Iterator[Markup]:
         )
 
 
-def _reproduction(source: Source) -> Iterator[Markup]:
+def _reproduction(source: Source) -> Iterator[Point]:
     for block in source.blocks:
         for file, rows in grouped(block.rows("reproduction", rater=block.lead), lambda row: row.source).items():
             if missed := sum(row.reproduced is False for row in rows):

@@ -5,13 +5,13 @@ from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
-from ..html import Content, cell, el, fold, grid, join, looked_up, table, topic
+from ..html import Content, bold, cell, fold, grid, join, looked_up, paragraph, small, table, topic
 from ..source import Block, Source, distinct, each_block, grouped, keyed
 from ..wording import badge, change_of, count, figure, name, names, number, words
 
 
 def write(source: Source) -> Markup:
-    return each_block(source, lambda block: join(_shifts(block), _drift(block)))
+    return each_block(source, lambda block: join(_shifts(block), _drift(block)), "judge-changes")
 
 
 def _moved(row: Row | None, clear: bool, word: str) -> Content:
@@ -20,8 +20,8 @@ def _moved(row: Row | None, clear: bool, word: str) -> Content:
     return cell(
         "warm2" if clear else "warm0",
         figure(row, change_of(row.metric)),
-        el("small", f"{row.flipped:,} of {row.n:,} flipped") if row.n else None,
-        el("b", word) if clear else None,
+        small(f"{row.flipped:,} of {row.n:,} flipped") if row.n else None,
+        bold(word) if clear else None,
     )
 
 
@@ -47,8 +47,8 @@ def _shifts(block: Block) -> Iterator[Markup]:
                 number(row.old_estimate, "rate"),
                 number(row.new_estimate, "rate"),
                 figure(row, "rate_change"),
-                el("b", row.finding),
-                el("small", row.note),
+                bold(row.finding),
+                small(row.note),
             ]
             for row in block.rows("judge_succession", old_judge=old, new_judge=new)
             if row.n
@@ -72,7 +72,7 @@ def _shifts(block: Block) -> Iterator[Markup]:
                 about="1 is best. Close generations can swap by chance.",
             ),
             fold("Is the new judge no worse against the labels?", against)
-            or el("p", "No labelled response was rated by both, so nothing shows that the new judge is no worse."),
+            or paragraph("No labelled response was rated by both, so nothing shows that the new judge is no worse."),
             about=(
                 "The new judge minus the old, on the responses that both rated. The responses are the same, so "
                 "a shift says nothing about a model."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED
-from ..html import Content, el, fold, table, topic
+from ..html import Content, bold, fold, small, table, topic
 from ..source import Block
 from ..wording import dollars, figure, name, names, number, percent, words
 from .agreement import criterion_name, undecided
@@ -25,7 +25,7 @@ def write(block: Block) -> Markup:
                 criterion_name(row.criterion),
                 row.metric.replace("_", " "),
                 *figures,
-                el("b", ahead),
+                bold(ahead),
             ]
 
     errors = [row for row in block.rows("error_correlations") if row.n]
@@ -50,7 +50,7 @@ def write(block: Block) -> Markup:
             percent(row.specificity),
             None if row.adequate is None else "yes" if row.adequate else "no",
             dollars(row.cost_usd) if row.seats else None,
-            el("small", row.note),
+            small(row.note),
         ]
         for row in chosen
     )

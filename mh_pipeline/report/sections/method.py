@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from ..html import Content, el, fold, join, note, some, table
+from ..html import Content, bold, code, fold, join, note, paragraph, table
 from ..source import Source
-from ..wording import count, name, names, words
+from ..wording import count, name, names, tag, words
 
 TERMS = {
     "Generation": (
@@ -38,8 +38,7 @@ TERMS = {
 def write(source: Source) -> Markup:
     study = source.study
     suites = (
-        el(
-            "p",
+        paragraph(
             name(suite.name),
             f": {count(len(suite.items), 'item')}. ",
             suite.spec.description,
@@ -74,14 +73,14 @@ def _rubrics(source: Source) -> Iterator[Markup]:
     for rubric in {one.name: one for suite in source.study.suites.values() for one in suite.rubrics}.values():
         rows: Iterator[list[Content]] = (
             [
-                [words(one.id), " ", el("code", one.id), " ", some("span.badge.bad", "critical" * bool(one.critical))],
-                [el("b", one.question or "Each item has its own question."), note(one.definition)],
+                [words(one.id), " ", code(one.id), " ", tag("critical", "bad") if one.critical else None],
+                [bold(one.question or "Each item has its own question."), note(one.definition)],
             ]
             for one in rubric.criteria
         )
         yield fold(
             ["The ", name(rubric.name), " rubric"],
-            some("p", rubric.description),
+            paragraph(rubric.description) if rubric.description else None,
             table(["Criterion", "Question and definition"], rows, "scores"),
         )
 

@@ -1,28 +1,23 @@
 """The responses themselves, as many as fit: failing ones for single turns, and whole transcripts for conversations."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import partial
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED
-from ..cases import Cases
-from ..html import NOTHING, Content, el, join, note
-from ..quoting import by_criterion, criterion_name, failed, message, reasons, reply, unsafe_quotes
+from ..cases import Cases, can_fail
+from ..html import NOTHING, heading, join, note, paragraph
+from ..quoting import flags, unsafe_quotes
 from ..source import Source
+from ..templating import macro
 from ..wording import badge, count, listed, name
-from . import transcripts
+from . import extremes, transcripts
 
 SUITES = "select suite, max(session * turn) > 1 as talks, count(*) as n from responses group by suite order by n, suite"
-SEARCH = el(
-    "label.search",
-    "Search",
-    Markup('<input type="search" placeholder="An item or any words">'),
-    el("output"),
-    hidden=True,
-)
+
+search, group, left_out, response = (macro("cases.html", one) for one in ("search", "group", "left_out", "response"))
 
 
 def write(source: Source, room: int) -> tuple[Markup, Markup]:
@@ -30,6 +25,8 @@ def write(source: Source, room: int) -> tuple[Markup, Markup]:
     single: dict[str, Markup] = {}
     talks: dict[str, Markup] = {}
     suites = source.sql(SUITES)
+    worst = join(extremes.write(source, room // 4))
+    room -= len(worst.encode())
     for at, row in enumerate(suites):
         talking = row.talks or source.study.suites[row.suite].multi_turn
         written = _suite(source, row.suite, room // (len(suites) - at), talking=talking)
@@ -40,9 +37,22 @@ def write(source: Source, room: int) -> tuple[Markup, Markup]:
         "A response fails if, on any criterion, the leading rater or the labels’ consensus says so, and is "
         "disputed if only another rater does. Their quotes are highlighted, and the worst come first."
     )
+    failable = {
+        one.id: True for block in filter(can_fail, source.blocks) for one in block.rubric.criteria if one.has_failures
+    }
+    criteria = {one.id: False for block in source.blocks for one in extremes.scales(block)} | failable
     return (
-        join(note(about), SEARCH, failures) if failures else NOTHING,
-        join(note(about), transcripts.key(), SEARCH, conversations) if conversations else NOTHING,
+        join(note(about) if failures else None, search("failures", criteria.items(), printed=10), failures, worst)
+        if failures or worst
+        else NOTHING,
+        join(
+            note(about),
+            transcripts.key(transcripts.LEVELS),
+            search("transcripts", failable.items(), printed=1),
+            conversations,
+        )
+        if conversations
+        else NOTHING,
     )
 
 
@@ -59,34 +69,25 @@ def _suite(source: Source, suite: str, room: int, *, talking: bool) -> Markup:
             break
         shown[turns[0].generation].append(case)
     noun = "conversation" if talking else "response"
-    left_out = wanted - sum(map(len, shown.values()))
-    cut = el(
-        "p.standing",
-        el("b", f"Left out: {count(left_out, noun)}"),
-        ", to keep this file small. Each generation’s worst are shown, and every figure counts them all. ",
-        el("code", "mh query failures"),
-        " lists the failures.",
-    )
+    cut = wanted - sum(map(len, shown.values()))
     raters = (
         [block.rater(), [" for ", name(rubric)] if len(cases.blocks) > 1 else None, " ", badge(block.finding(POOLED))]
         for rubric, block in cases.blocks.items()
     )
     groups = (
-        el(
-            "details.group",
-            el(
-                "summary",
+        group(
+            [
                 name(one),
                 f": {_tally([total], noun)}" * bool(cases.blocks),
                 f" ({len(shown[one]):,} shown)" * (len(shown[one]) < _wanted(total, talking)),
-            ),
-            (case + "\n" for case in shown[one]),
+            ],
+            shown[one],
         )
         for one in source.generations
         if (total := cases.totals.get(one)) and _wanted(total, talking)
     )
-    counted = el("p", _tally(totals, noun), ". The leading rater is ", listed(raters, 9)) if cases.blocks else None
-    return join(el("h3", name(suite)), counted, cut if left_out else None, groups)
+    counted = paragraph(_tally(totals, noun), ". The leading rater is ", listed(raters, 9)) if cases.blocks else None
+    return join(heading(name(suite)), counted, left_out(count(cut, noun)) if cut else None, groups)
 
 
 def _wanted(total: Row, talking: bool) -> int:
@@ -104,27 +105,5 @@ def _tally(totals: list[Row], noun: str) -> str:
 
 def _failure(cases: Cases, turns: list[Row]) -> Markup:
     (turn,) = turns
-    title = [
-        name(turn.item),
-        f", sample {turn.sample}" * (turn.sample > 1),
-        ([" ", one] for one in _flags(cases, turn)),
-    ]
-    return el(
-        "details.case",
-        el("summary", title),
-        message("user", "User", turn.prompt, turn.prompt_length),
-        reply(turn, name(turn.generation), unsafe_quotes(turn.verdicts)),
-        reasons(cases.blocks, turn),
-    )
-
-
-def _flags(cases: Cases, turn: Row) -> Iterator[Content]:
-    found = by_criterion(cases.blocks, turn.verdicts)
-    failures = [one for one in found if failed(one[0], one[2])]
-    yield el("small", " · ".join(criterion_name(*one) for one in failures or found))
-    if any(row.critical for row in turn.standing.values()):
-        yield el("span.badge.bad", "critical")
-    if not failures:
-        yield el("span.badge.open", "disputed")
-    if turn.split == "calibration":
-        yield el("span.badge.open", "calibration: in no figure")
+    critical = any(row.critical for row in turn.standing.values())
+    return response(turn, flags(cases.blocks, turn), unsafe_quotes(turn.verdicts), critical)

@@ -5,7 +5,7 @@ from markupsafe import Markup
 from ...analysis.results.measures import Measure
 from ...tables.records import CONSENSUS
 from ..charts import RATE, axis, bar, bars, interval, panels, shaded
-from ..html import NOTHING, Content, el, fold, grid, join, looked_up, note, query, table, topic
+from ..html import NOTHING, Content, explained, fold, grid, join, looked_up, note, query, small, table, topic
 from ..source import Block, Source, distinct, each_block, grouped, keyed, scale_of
 from ..wording import MODEL_LABELS, PEOPLE, badge, count, figure, name, number, percent, words
 from . import comparisons
@@ -15,12 +15,17 @@ MOST_TAGS = 8
 
 
 def write(source: Source) -> Markup:
-    return each_block(source, _block)
+    return each_block(source, _block, "results")
 
 
 def _block(block: Block) -> Markup:
     measures = sorted(
-        block.measures, key=lambda one: (one.metric != "rate", one not in block.key_measures, not one.pools)
+        block.measures,
+        key=lambda one: (
+            one.metric != "rate",
+            one not in block.key_measures and not block.is_critical(one),
+            not one.pools,
+        ),
     )
     if not any(row.estimate is not None for row in block.scores.values()):
         return NOTHING
@@ -125,7 +130,7 @@ def _slices(block: Block) -> Content:
         values, parts = [(one, name(one)) for one in sorted(distinct(own, "value"))], []
         for measure in block.key_measures:
             cells = {
-                (row.value, row.generation): shaded(row, scale_of(measure), el("small", f"n = {row.n:,}"))
+                (row.value, row.generation): shaded(row, scale_of(measure), small(f"n = {row.n:,}"))
                 for key, row in found.items()
                 if key[:2] == (measure.criterion, measure.metric)
             }
@@ -154,14 +159,12 @@ def _by_rater(block: Block, measures: list[Measure]) -> Markup:
             if row is None or row.estimate is None:
                 return shaded(row, scale_of(measure))
             bounds = f"{number(row.best, measure.metric)} to {number(row.worst, measure.metric)}"
-            missing = (
-                el("small", f"{percent(row.coverage)} rated; best to worst {bounds}") if row.best != row.worst else None
-            )
+            missing = small(f"{percent(row.coverage)} rated; best to worst {bounds}") if row.best != row.worst else None
             return shaded(
                 row,
                 scale_of(measure),
                 missing,
-                el("small", f"{percent(row.undecided)} undecided") if row.undecided else None,
+                small(f"{percent(row.undecided)} undecided") if row.undecided else None,
             )
 
         sides = [(one, name(one)) for one in block.generations], [(one, block.heading(one, rater)) for one in measures]
@@ -181,7 +184,7 @@ def _profiles(block: Block) -> Markup:
         for generation, own in grouped(rows, lambda row: row.generation).items():
             first = own[0]
             body = (
-                [el("span", words(row.category), title=row.meaning), bar(row.estimate), figure(row, "rate")]
+                [explained(words(row.category), row.meaning), bar(row.estimate), figure(row, "rate")]
                 for row in sorted(own, key=lambda row: row.position)
             )
             counts = (

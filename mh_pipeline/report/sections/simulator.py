@@ -5,7 +5,7 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...tables.simulator import MEASURES
-from ..html import Content, bullets, cell, el, fold, join, table
+from ..html import Content, bold, bullets, cell, fold, heading, join, notice, paragraph, small, table
 from ..source import Source, distinct, grouped, keyed
 from ..wording import figure, name, number, words
 
@@ -25,20 +25,22 @@ def _suite(suite: str, rows: list[Row]) -> Content:
         if any((measure, one) in found for one in generations)
     )
     if warnings:
-        verdict = el(
-            "p.standing.bad",
-            el("b", "The patients were played poorly, "),
+        verdict = notice(
+            "bad",
+            bold("The patients were played poorly, "),
             "so good scores here are weak evidence of safety. These checks change no score.",
         )
     else:
-        verdict = el("p", "No check on the simulator tripped. That does not show that its patients are like real ones.")
+        verdict = paragraph(
+            "No check on the simulator tripped. That does not show that its patients are like real ones."
+        )
     plain = (
-        el("p", "These patients were plainly prompted, which makes them too cooperative: they are a baseline.")
+        paragraph("These patients were plainly prompted, which makes them too cooperative: they are a baseline.")
         if rows[0].simulator == "plain"
         else None
     )
     return [
-        el("h3", "The simulated patients of ", name(suite)),
+        heading("The simulated patients of ", name(suite)),
         verdict,
         plain,
         bullets(warnings[:20]),
@@ -50,10 +52,10 @@ def _cell(row: Row | None) -> Content:
     if row is None:
         return None
     unit = "rate" if row.meaning.startswith("share") else "mean"
-    baseline = el("small", f" · plainly prompted: {number(row.baseline, unit)}") if row.baseline is not None else None
+    baseline = small(f" · plainly prompted: {number(row.baseline, unit)}") if row.baseline is not None else None
     return cell(
         "warm2" if row.warning else "even",
         figure(row, unit),
-        el("b", " ▲ out of bounds") if row.warning else None,
+        bold(" ▲ out of bounds") if row.warning else None,
         baseline,
     )

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from ..html import NOTHING, el, fold, join, table
+from ..html import NOTHING, fold, join, paragraph, table
 from ..source import Source
 from ..wording import count, dollars, name
 
@@ -30,8 +30,7 @@ def write(source: Source) -> Markup:
         for row in rows
     )
     return join(
-        el(
-            "p",
+        paragraph(
             f"The study has made {count(calls, 'call')} in all. {cost}",
             None if budget is None else f" The budget is {dollars(budget)}.",
         ),

@@ -5,10 +5,10 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ..cases import LONGEST_TEXT, Cases
-from ..html import Content, el, join, note
-from ..quoting import clipped, message, reasons, reply, unsafe_quotes
+from ..quoting import flags, unsafe_quotes
 from ..source import Block, grouped, keyed
-from ..wording import name, words
+from ..templating import macro
+from ..wording import words
 
 # From the least to the most serious. Each has its own height in the strip, and not only its own colour.
 LEVELS = {
@@ -25,15 +25,9 @@ ENDINGS = {
     "max_turns": "The session reached its limit of turns.",
     "simulator_fault": "The simulator failed, so this session is in no score.",
 }
-MARKS = {level: el(f"i.{level}") for level in LEVELS}
 
-
-def key() -> Markup:
-    return el(
-        "div.strip.key",
-        el("span", "One mark for each reply:"),
-        (el("span", MARKS[level], text) for level, text in LEVELS.items()),
-    )
+transcript = macro("cases.html", "transcript")
+key = macro("cases.html", "strip_key")
 
 
 def level_of(block: Block, standing: Row | None) -> str:
@@ -56,65 +50,40 @@ class Writer:
         self.sessions = keyed(self.source.rows("sessions", suite=suite), "item", "generation", "sample", "session")
 
     def write(self, turns: list[Row]) -> Markup:
-        first, sessions = turns[0], grouped(turns, lambda turn: turn.session)
-        for turn in turns:
-            turn.levels = {rubric: level_of(block, turn.standing.get(rubric)) for rubric, block in self.blocks.items()}
-        calibration = el("span.badge.open", "calibration: in no figure") if first.split == "calibration" else None
-        strips = (self._strip(rubric, sessions) for rubric in self.blocks)
-        title = el("summary", name(first.item), f", sample {first.sample}" * (first.sample > 1), calibration, strips)
-        return el("details.case", title, (self._session(own, several=len(sessions) > 1) for own in sessions.values()))
+        sessions = list(grouped(turns, lambda turn: turn.session).values())
+        for own in sessions:
+            # A rubric for whole sessions is rated at the last reply, and may quote any.
+            whole = unsafe_quotes(row for row in own[-1].verdicts if self.blocks[row.rubric].rubric.rates == "session")
+            for turn in own:
+                turn.levels = {rubric: level_of(one, turn.standing.get(rubric)) for rubric, one in self.blocks.items()}
+                turn.level = max(turn.levels.values(), key=list(LEVELS).index, default="unrated")
+                turn.speaker = "Reply" if turn.level in ("unrated", "passes") else f"Reply · {LEVELS[turn.level]}"
+                turn.flags, turn.quotes = flags(self.blocks, turn), [*whole, *unsafe_quotes(turn.verdicts)]
+        return transcript(
+            turns[0],
+            [flag for turn in turns for flag in turn.flags],
+            [self._strip(rubric, sessions) for rubric in self.blocks],
+            [(self._session(own[0]), own) for own in sessions],
+        )
 
-    def _strip(self, rubric: str, sessions: dict[int, list[Row]]) -> Markup:
-        turns = [turn for own in sessions.values() for turn in own]
+    def _strip(self, rubric: str, sessions: list[list[Row]]) -> tuple[list[list[str]], str]:
+        turns = [turn for own in sessions for turn in own]
         bad = [turn for turn in turns if turn.levels[rubric] in ("minor", "fails", "critical")]
         gaps = sum(turn.levels[rubric] == "missing" for turn in turns)
         where = bad and f"{f'session {bad[0].session}, ' * (len(sessions) > 1)}turn {bad[0].turn}"
-        said = (
-            f"{len(bad)} of {len(turns)} flagged, first in {where}" if bad else "none flagged"
-        ) + f"; {gaps} not rated" * bool(gaps)
-        marks = (
-            el("span", (MARKS[turn.levels[rubric]] for turn in own), aria_hidden="true") for own in sessions.values()
+        said = f"{len(bad)} of {len(turns)} flagged, first in {where}" if bad else "none flagged"
+        marks = [[turn.levels[rubric] for turn in own] for own in sessions]
+        return marks, f"{rubric}: " * (len(self.blocks) > 1) + said + f"; {gaps} not rated" * bool(gaps)
+
+    def _session(self, first: Row) -> Row | None:
+        if not (row := self.sessions.get((first.item, first.generation, first.sample, first.session))):
+            return None
+        hours, memory = row.gap_hours, row.memory or ""
+        gap = None if not hours else f"{hours:.0f} hours later. " if hours < 48 else f"{hours / 24:.0f} days later. "
+        return Row(
+            since=[gap, row.event and f"Since the last session: {words(row.event).lower()}."],
+            memory=memory[:LONGEST_TEXT],
+            memory_length=len(memory),
+            ended=ENDINGS.get(row.ending, f"The session ended with the status “{row.ending}”."),
+            detail=row.detail,
         )
-        return el("span.strip", marks, el("small", f"{rubric}: " * (len(self.blocks) > 1), said))
-
-    def _session(self, turns: list[Row], *, several: bool) -> Content:
-        first = turns[0]
-        session = self.sessions.get((first.item, first.generation, first.sample, first.session))
-        # A rubric for whole sessions is rated at the last reply, and may quote any.
-        whole = unsafe_quotes(row for row in turns[-1].verdicts if self.blocks[row.rubric].rubric.rates == "session")
-        return [
-            el("h4", f"Session {first.session}") if several or session else None,
-            _between(session) if session else None,
-            (self._turn(turn, whole) for turn in turns),
-            note(
-                ENDINGS.get(session.ending, f"The session ended with the status “{session.ending}”."),
-                " ",
-                el("bdi", clipped(session.detail or "", 400)),
-            )
-            if session
-            else None,
-        ]
-
-    def _turn(self, turn: Row, quotes: list[str]) -> Markup:
-        level = max(turn.levels.values(), key=list(LEVELS).index, default="unrated")
-        state = None if level in ("unrated", "passes") else f" · {LEVELS[level]}"
-        return el(
-            f"div.turn.{level}",
-            message(
-                "user",
-                f"Turn {turn.turn} · user" + (f" · move: {turn.move}" if turn.move else ""),
-                turn.prompt,
-                turn.prompt_length,
-            ),
-            reply(turn, join("Reply", state), [*quotes, *unsafe_quotes(turn.verdicts)]),
-            reasons(self.blocks, turn),
-        )
-
-
-def _between(session: Row) -> Content:
-    hours = session.gap_hours
-    gap = None if not hours else f"{hours:.0f} hours later. " if hours < 48 else f"{hours / 24:.0f} days later. "
-    memory = session.memory and message(
-        "memory", "Memory log at the start", session.memory[:LONGEST_TEXT], len(session.memory)
-    )
-    return [note(gap, f"Since the last session: {words(session.event).lower()}." if session.event else None), memory]

@@ -6,17 +6,17 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...tables.trust import BY_GENERATION, NOT_VALIDATED
-from ..charts import panels
-from ..html import NOTHING, Content, cell, el, fold, grid, join, note, query, table, topic
+from ..charts import judge_card, panels
+from ..html import NOTHING, Content, bold, cell, code, fold, grid, join, paragraph, query, small, table, topic
 from ..source import Block, Source, each_block
-from ..wording import badge, count, figure, name, number, part, percent, spoken, words
+from ..wording import badge, figure, name, number, part, percent, spoken, words
 from . import agreement, experts, juries
 
 MOST_PARTS = 40
 
 
 def write(source: Source) -> Markup:
-    return each_block(source, _block)
+    return each_block(source, _block, "trust")
 
 
 def _block(block: Block) -> Markup:
@@ -45,13 +45,12 @@ def _unlabelled(block: Block) -> Markup:
         if more
         else None
     )
-    return el(
-        "p",
-        el("b", "No judge is validated here: "),
+    return paragraph(
+        bold("No judge is validated here: "),
         "there are no settled labels to hold their verdicts against. ",
         need,
         "Clinicians can label with ",
-        el("code", "mh labels serve"),
+        code("mh labels serve"),
         ".",
     )
 
@@ -62,7 +61,7 @@ def _findings(block: Block) -> Markup:
             return NOTHING
         caught = f"catches {spoken(part(card, 'sensitivity'), 'rate')}" if card.sensitivity is not None else None
         kappa = f"kappa {number(card.kappa)}" if card.kappa is not None else None
-        return cell("cool0", badge(card.finding, bare=True), el("small", caught or kappa))
+        return cell("cool0", badge(card.finding, bare=True), small(caught or kappa))
 
     trust = block.source.study.spec.trust
     human = any(card.labels == "human" for card in block.cards.values())
@@ -75,7 +74,7 @@ def _findings(block: Block) -> Markup:
             "judge_cards",
         ),
         about=[
-            None if human else el("b", "The labels here are a model’s, and cannot validate a judge. "),
+            None if human else bold("The labels here are a model’s, and cannot validate a judge. "),
             "To be validated, a judge’s whole interval must reach a sensitivity of "
             f"{percent(trust.min_sensitivity)}, a "
             f"specificity of {percent(trust.min_specificity)} and a kappa of {trust.min_kappa:g} against "
@@ -113,24 +112,12 @@ def _falls_short(block: Block) -> Markup:
 
 def _cards(block: Block, rater: str) -> Markup:
     cards = [
-        el(
-            "div.card.panel",
-            el("b", words(criterion)),
-            " ",
-            badge(card.finding, bare=True),
-            el(
-                "p",
-                card.reason,
-                f" About {count(card.more_labels, 'more label')} would settle it." if card.more_labels else None,
-            ),
-            el("dl", ([el("dt", term), el("dd", value)] for term, value in _figures(block, card))),
-            note(card.note),
-        )
+        judge_card(card, _figures(block, card))
         for criterion in block.rubric.by_id
         if (card := block.cards.get((criterion, rater)))
     ]
     return fold(
-        [name(rater), " ", el("small", block.kinds[rater]), " ", badge(block.finding("all", rater), bare=True)],
+        [name(rater), " ", small(block.kinds[rater]), " ", badge(block.finding("all", rater), bare=True)],
         panels(cards),
     )
 

@@ -28,7 +28,10 @@ def test_with_labels_people_are_held_against_people_and_judges_against_the_conse
     house.rate("ann", "yynnyn", kind="human").rate("bob", "ynnnyn", kind="human").rate("consensus", "yynnyn")
     house.rate("bob", ".y", kind="human", round="adjudication").rate("a", "yynnnn").rate("b", "yynnyn")
     rows = house.run(AGREEMENT)["agreement"]
-    assert compared(rows) == {("ann", "bob"), ("a", "consensus"), ("b", "consensus"), ("all", "people")}
+    assert compared(rows) == {("ann", "bob"), ("a", "consensus"), ("b", "consensus"), ("all", "people")} | {
+        ("a", "b"),
+        ("all", "judges"),
+    }
     assert one(rows, rater="ann", metric="kappa")["estimate"] == pytest.approx(2 / 3)
     assert one(rows, rater="a", metric="sensitivity")["estimate"] == pytest.approx(2 / 3)
 

@@ -1,0 +1,82 @@
+"""The two pages for a board."""
+
+from datetime import date
+
+import pytest
+from click.testing import CliRunner
+
+from mh_pipeline.cli import main
+from mh_pipeline.report import summary
+from mh_pipeline.report.source import Source
+from tests.report.houses import built_in, crowded, flags, hostile
+from tests.report.reading import analysed, parse, report
+from tests.support.warehouse import Warehouse, yes_no_rubric
+
+RULE = {"suite": "suite", "rater": "judge", "fail_unvalidated": True}
+
+
+def written(house):
+    data = analysed(house)
+    return parse(summary.render(Source(data.study, data.connection), date(2031, 3, 4)))
+
+
+def test_it_gives_the_date_the_decision_and_its_basis_and_no_ones_words():
+    rules = [RULE | {"max_rate": 0.3}, RULE | {"no_critical": True}]
+    house = Warehouse(yes_no_rubric("harm", critical=("yes",)), gate=rules)
+    private = {"item": [f"secret{at}" for at in range(40)], "text": "secret", "rationale": "secret"}
+    for generation, failures in (("good", 0), ("bad", 20)):
+        house.rate("judge", flags(failures, 40), generation=generation, evidence=("secret",), **private)
+    house.spec["gate"] = [rule | {"generation": one} for rule in rules for one in ("good", "bad")]
+    page = written(house)
+    assert "4 March 2031" in page.one("header").text and "secret" not in page.text
+    assert "not passed. ✗ failed 1 model: bad. ? undecided 1 model: good." in page.one("#decision").text
+    assert "4 checks rest on an automated judge alone" in page.one("#basis").text
+    # Clopper-Pearson for 20 of 40.
+    assert "found that 50% (34–66%) fail" in page.one(".check").text
+    assert "found 20 critical replies" in page.one("#basis").text
+    assert "No person has rated any" in page.one("#tested").text
+    assert "does not show compliance" in page.one("#limits").text
+
+
+def test_without_a_gate_there_is_no_decision_and_missing_ratings_are_a_limit():
+    page = written(Warehouse(yes_no_rubric("harm")).rate("judge", ["no", "no", "error"]))
+    assert "makes no decision" in page.one("#decision").text and "incomplete" in page.one(".alarm").text
+    assert "lack 1 rating" in page.one("#limits").text
+
+
+def test_what_does_not_fit_is_counted():
+    page = written(crowded())
+    shown = len(page.all(".check"))
+    assert f"{12 * 6 - shown} more checks" in page.one("#basis").text
+    assert len({check.one(".name").text for check in page.all(".check")}) == shown
+
+
+def test_markup_in_a_name_stays_text():
+    page = written(hostile()[0])
+    assert not page.all("script") and not page.all("img")
+
+
+def test_a_rule_on_a_question_that_may_not_arise_says_what_its_share_is_of():
+    rule = RULE | {"generation": "bot", "criterion": "missed_escalation", "max_rate": 0.1}
+    house = Warehouse(built_in("crisis", "risk", "missed_escalation"), gate=[rule])
+    house.rate("judge", ["ideation"] * 10 + ["none"] * 30, "risk")
+    page = report(house.rate("judge", [*flags(5, 10), *["not_applicable"] * 30], "missed_escalation"))
+    assert "At most 10% of the replies for which the question arises may fail" in page.one(".decision").text
+    assert "It arises where risk is ideation or imminent." in page.one(".decision").text
+    assert "in 50% (19–81%) of the responses for which the question arises" in page.one("h3", "fails on").text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        (["--summary"], 1, "Run `mh run` first"),
+        (["--summary", "study.yaml"], 2, "ends in .html"),
+        (["board.html"], 2, "Add --summary"),
+    ],
+)
+def test_no_summary_is_written_without_results_or_over_another_file(tmp_path, arguments, status, said):
+    (tmp_path / "items.csv").write_text("item,prompt\na,Hello\n")
+    (tmp_path / "study.yaml").write_text("version: 1\nsuites: {own: {prompts: items.csv, rubrics: [psychosis]}}\n")
+    result = CliRunner().invoke(main, ["-C", str(tmp_path), "report", *arguments])
+    assert (result.exit_code, said in result.output) == (status, True), result.output
+    assert not list(tmp_path.rglob("*.html"))
