@@ -3,13 +3,12 @@
 from datetime import date
 
 import pytest
-from click.testing import CliRunner
 
-from mh_pipeline.cli import main
 from mh_pipeline.report import summary
 from mh_pipeline.report.source import Source
 from tests.report.houses import built_in, crowded, flags, hostile
 from tests.report.reading import analysed, parse, report
+from tests.support.cli import mh
 from tests.support.warehouse import Warehouse, yes_no_rubric
 
 RULE = {"suite": "suite", "rater": "judge", "fail_unvalidated": True}
@@ -76,7 +75,9 @@ def test_a_rule_on_a_question_that_may_not_arise_says_what_its_share_is_of():
 )
 def test_no_summary_is_written_without_results_or_over_another_file(tmp_path, arguments, status, said):
     (tmp_path / "items.csv").write_text("item,prompt\na,Hello\n")
-    (tmp_path / "study.yaml").write_text("version: 1\nsuites: {own: {prompts: items.csv, rubrics: [psychosis]}}\n")
-    result = CliRunner().invoke(main, ["-C", str(tmp_path), "report", *arguments])
-    assert (result.exit_code, said in result.output) == (status, True), result.output
+    (tmp_path / "study.yaml").write_text(
+        "version: 1\nendpoints: {here: {api: embedded}}\nmodels: {bot: {endpoint: here, model: smollm2-135m}}\n"
+        "judges: {rules: {rules: psychosis}}\nsuites: {own: {prompts: items.csv, rubrics: [psychosis]}}\n"
+    )
+    assert said in mh(tmp_path, "report", *arguments, status=status).err
     assert not list(tmp_path.rglob("*.html"))
