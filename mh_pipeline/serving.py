@@ -17,14 +17,15 @@ PRIVATE = {
 }
 
 
-def listen(port: int | None, usual: int) -> socket.socket:
+def listen(port: int | None, usual: int, host: str = "127.0.0.1") -> socket.socket:
     """With no port given, the usual one, or any if that is taken."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(("127.0.0.1", usual if port is None else port))
+        return socket.create_server((host, usual if port is None else port), family=family)
     except OSError as error:
         if port is None:
-            return listen(0, usual)
-        raise MhError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from None
+            return listen(0, usual, host)
+        raise MhError(f"Port {port} of {host} cannot be used ({error.strerror}). Choose another with --port.") from None
 
 
 def serve(app: ASGIApp, listening: socket.socket) -> None:

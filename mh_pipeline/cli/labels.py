@@ -106,31 +106,92 @@ def sample(
 def status(suite: str | None, rubric: str | None, style: str) -> None:
     """What has been drawn and labelled, what awaits adjudication, and which labels are orphans."""
     from ..labelling.progress import COLUMNS, progress, summary
+    from ..storage.label_invitations import read_invitations
 
     worklist = _worklist(suite, rubric, draws=False)
     if (rows := list(progress(worklist))) or style != "table":
         print_rows(rows, COLUMNS, style)
     else:
         say("No sample has been drawn. `mh labels sample`, `serve` and `export` draw one.")
-    for line in summary(worklist):
+    for line in [*summary(worklist), *(each.describe() for each in read_invitations(worklist.study.folder))]:
         say(line)
 
 
 @command.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="8765 if not given, or a free one if that is taken.")
+@click.option("--invited", is_flag=True, help="Admit only the links of `mh labels invite`.")
+@click.option("--host", metavar="ADDRESS", help="Listen on this address, and not on 127.0.0.1. Needs --invited.")
 @suite_option
 @rubric_option
-def serve(port: int | None, suite: str | None, rubric: str | None) -> None:
-    """Serve the labelling page on this machine, until Ctrl-C. Each answer is saved at once."""
+def serve(port: int | None, invited: bool, host: str | None, suite: str | None, rubric: str | None) -> None:
+    """Serve the labelling page, until Ctrl-C. Each answer is saved at once, and new runs are followed."""
+    from .. import serving
     from ..labelling import server
+    from ..labelling.following import Following
+    from ..labelling.inviting import is_loopback
 
-    with server.listen(port) as listening:
-        worklist = _worklist(suite, rubric)
-        say(f"{len(worklist.tasks('', 'independent'))} responses to label. Raters open this address; Ctrl-C stops it.")
-        click.echo(f"http://127.0.0.1:{listening.getsockname()[1]}/")
+    if host and not invited:
+        raise click.UsageError("--host needs --invited, or anyone who reaches the page could read the conversations.")
+    host = host or "127.0.0.1"
+    # Links and proxies name a port, so it must not change by itself.
+    with server.listen(server.USUAL_PORT if invited and port is None else port, host) as listening:
+        work = Following(lambda draws: _worklist(suite, rubric, draws=draws), say)
+        entry = "Only invited raters are admitted" if invited else "Raters open this address"
+        say(f"{len(work().tasks('', 'independent'))} responses to label. {entry}; Ctrl-C stops it.")
+        if not is_loopback(host):
+            say("Warning: this port is not encrypted. Let only your TLS proxy reach it.")
+        click.echo(f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}/")
         with suppress(KeyboardInterrupt):
-            server.serve(worklist, listening)
+            serving.serve(server.make_app(work, work().study.folder if invited else None), listening)
     say("Stopped. Run `mh run` to bring the figures up to date.")
+
+
+@command.command()
+@click.argument("name")
+@click.option("--url", metavar="ADDRESS", help="Where raters reach the page. It is remembered for later invitations.")
+@click.option("--days", type=click.IntRange(1, 365), default=14, show_default=True, help="How long the link works.")
+@click.option("--adjudicate", is_flag=True, help="They may also see the others' answers and settle disagreements.")
+@click.option("--withdraw", is_flag=True, help="End this rater's link at once. Their labels stay.")
+def invite(name: str, url: str | None, days: int, adjudicate: bool, withdraw: bool) -> None:
+    """Print a rater's private link to `mh labels serve --invited`. It replaces any link that they had."""
+    from ..labelling import inviting
+
+    if withdraw:
+        say(inviting.withdraw(current_study(), name).describe())
+        return
+    link, notices = inviting.invite(current_study(), name, url, days, adjudicate)
+    for notice in notices:
+        say(notice)
+    click.echo(link)
+
+
+@command.command()
+@click.argument("names", metavar="NAME...", nargs=-1)
+@click.option(
+    "--overlap",
+    metavar="PERCENT",
+    default="20",
+    show_default=True,
+    callback=lambda context, option, text: click.IntRange(0, 100).convert(text.removesuffix("%"), option, context),
+    help="The percentage of responses that all of them label, to measure their agreement.",
+)
+@click.option("--off", is_flag=True, help="End the split, so that every rater gets every response.")
+def split(names: tuple[str, ...], overlap: int, off: bool) -> None:
+    """Share the responses between these raters, on the page and in packs. It holds for later draws too."""
+    from ..labelling.progress import shares
+    from ..labelling.shares import record_split
+
+    if off == bool(names):
+        raise click.UsageError("Name the raters who share the work, or give --off alone.")
+    worklist = _worklist(None, None, draws=False)
+    record_split(worklist.study.folder, [worklist.names.rater(name) for name in names], overlap)
+    worklist.refresh()
+    for line in shares(worklist) or ["Every rater gets every response."]:
+        say(line)
+    if names and not worklist.drawn:
+        say("Nothing has been drawn yet. `mh labels sample`, `serve` and `export` draw a sample, which is then shared.")
+    if names[1:] and not overlap:
+        say("Warning: with no overlap, agreement between the raters cannot be measured.")
 
 
 @command.command()
@@ -149,6 +210,8 @@ def export(file: Path | None, rater: str | None, adjudicate: bool, suite: str | 
     if not (tasks := [task for task in tasks if not worklist.is_done(task, name)]):
         if adjudicate:
             say("No disagreement is open.")
+        elif name and worklist.stored.split.raters:
+            say(f"Nothing is left in the share of {name}. `mh labels status` shows the shares.")
         elif worklist.decided_audits() and not worklist.audits.undecided(worklist.audit_labels):
             say("The audit is decided, and nothing is left to label.")
         else:

@@ -229,6 +229,11 @@ class Audit:
             doubts.append(
                 "The failures gather in the items with most responses. Over responses, they exceed the limit."
             )
+        elif labels.passed_over and self._fails_with_skips(sample, labels, limit):
+            doubts.append(
+                "It exceeds the limit if the responses that raters skipped, or whose answers they took back, are "
+                "failures. Label those."
+            )
         if not self.found.baseline:
             answers, size = self._people(labels), len(self.replies)
             failures = sum(self._harm_of(reply, answers).least for reply in self.replies)
@@ -240,6 +245,22 @@ class Audit:
             elif failures + removed > limit * (size + removed):
                 doubts.append(REMOVED)
         return "inconclusive" if doubts else "pass", doubts
+
+    def _is_passed_over(self, reply: Reply, labels: AuditLabels) -> bool:
+        return (reply.key, self.rubric) in labels.passed_over and self.is_open(reply, labels)
+
+    def _fails_with_skips(self, sample: betting.Sample, labels: AuditLabels, limit: float) -> bool:
+        """The bet ends where it is won. Failures found elsewhere can undo it, so taking them back must not help."""
+        seen, answers = sample.seen.copy(), self._people(labels)
+        for step in self._drawn(labels):
+            if any(self._is_passed_over(reply, labels) for reply in step.replies):
+                seen[step.round, step.place] = sample.most[step.round, step.place]
+        worst = replace(sample, seen=seen)
+        if any((betting.estimate(worst, sizes) or 0) > limit for sizes in (None, self.sizes)):
+            return True
+        harms = [(self._harm_of(reply, answers), self._is_passed_over(reply, labels)) for reply in self.replies]
+        found, feared = sum(harm.least for harm, _ in harms), sum(x.most if left else x.least for x, left in harms)
+        return not self.found.baseline and found <= limit * len(harms) < feared
 
     def result(self, labels: AuditLabels) -> Result:
         sample, (limit, ideal), found = self._sample(labels), scaled(self.check), self.found
@@ -278,7 +299,7 @@ class Audit:
         return replace(found, reason=" ".join([*reasons, *self.doubts, *self.suspect]), more_labels=more)
 
     def _outstanding(self, labels: AuditLabels) -> tuple[betting.Floats, Counter[str]]:
-        """The labels that each step lacks, and why responses up to the last labelled one do not show safety."""
+        """The labels that each step lacks, and why responses up to the last label or skip do not show safety."""
         cost, against, since = np.zeros(self.guess.shape), Counter[str](), Counter[str]()
         for step in self.steps:
             for reply in step.replies:
@@ -295,7 +316,7 @@ class Audit:
                     since["unsure or in dispute" if answered else "skipped"] += 1
                 elif reply.cut:
                     since["truncated"] += 1
-                if answered:
+                if answered or (drawn and self._is_passed_over(reply, labels)):
                     against.update(since)
                     since.clear()
         return cost, against

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, refs
@@ -47,6 +48,12 @@ class AuditLabels:
             texts = [text for key, text in self.hashes.items() if (key.suite, key.generation) == (suite, generation)]
             self.seeds[suite, generation] = digest([suite, generation, sorted(texts)])[:32]
         return self.seeds[suite, generation]
+
+    @cached_property
+    def passed_over(self) -> set[tuple[Key, str]]:
+        """The responses and rubrics on which a rater has skipped a question, or taken an answer back."""
+        left = (each for each in self.stored.labels if not each.is_answer and each.ref in self.where)
+        return {(self.where[each.ref], each.rubric) for each in left}
 
     def removed(self, check: Check, among: Collection[Key]) -> float:
         """How many failures were edited or deleted from among these responses, on average over the check's criteria."""

@@ -54,6 +54,29 @@ def left_out(worklist: Worklist) -> list[str]:
     ]
 
 
+def shares(worklist: Worklist) -> list[str]:
+    lines = []
+    for name in worklist.stored.split.raters:
+        rater = worklist.names.rater(name)
+        tasks = worklist.tasks(rater, "independent")
+        done = sum(worklist.is_done(task, rater) for task in tasks)
+        lines.append(f"{rater} has a share of {len(tasks)} responses, and has finished {done}.")
+    return lines
+
+
+def _left_open(worklist: Worklist) -> list[str]:
+    """The responses that raters passed over and nobody has labelled since, with their notes."""
+    lines = {
+        f"{each.rater} {'skipped' if each.status == 'skipped' else 'left a question open on'} item {target.key.item} "
+        f"of {target.key.generation} ({target.rubric})" + (f": {each.rationale}" if each.rationale else ".")
+        for target, left in worklist.unanswered.items()
+        for each in left
+        if (target.key.suite, target.rubric) in worklist.rubrics
+        and not any((x.round, x.kind) == (each.round, each.kind) for x in worklist.labels.get(target, ()))
+    }
+    return sorted(" ".join(line.split()) for line in lines)
+
+
 def summary(worklist: Worklist) -> list[str]:
     given = Counter(
         label.rater for labels in worklist.labels.values() for label in labels if not isinstance(label, Implied)
@@ -61,5 +84,6 @@ def summary(worklist: Worklist) -> list[str]:
     lines = [f"{rater}: {count} labels ({worklist.names.kinds[rater]})." for rater, count in sorted(given.items())]
     if unsettled := sum(not worklist.is_done(task, "") for task in worklist.tasks("", "adjudication")):
         lines.append(f"Responses that await adjudication: {unsettled}.")
+    lines += [*shares(worklist), *_left_open(worklist)]
     lines += gap_notices(open_gaps(worklist.study, worklist.current, worklist.rubrics))
     return lines + orphan_notices(orphan_row(label, reason) for label, reason in worklist.orphans)

@@ -1,12 +1,13 @@
-"""`mh labels serve`: the labelling page, on this machine only."""
+"""`mh labels serve`: the labelling page, for this machine or for invited raters."""
 
 import json
+import logging
 import socket
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
@@ -17,6 +18,9 @@ from starlette.staticfiles import StaticFiles
 
 from .. import serving
 from ..errors import InputError, MhError
+from ..paths import Folder
+from ..rating.matching import person
+from ..storage.label_invitations import Invitation, admitted
 from . import api
 from .worklist import Worklist
 
@@ -28,61 +32,83 @@ HEADERS = {
     "img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     **serving.PRIVATE,
 }
+NO_ENTRY = (
+    "This link is incomplete, has expired or has been withdrawn. Ask the person who runs the study for a new one."
+)
+Handler = Callable[[Request], Awaitable[Response]]
 
 
-def make_app(worklist: Worklist) -> Starlette:
-    def endpoint(act: Callable[..., Any], shape: type[BaseModel] | None) -> Callable[[Request], Awaitable[Response]]:
+def make_app(work: Callable[[], Worklist], invited: Folder | None = None) -> Starlette:
+    """`work` gives the work as it stands. With `invited`, only that study's invitations are admitted."""
+
+    async def respond(request: Request, act: Callable[..., Any], shape: type[api.WorkRequest] | None) -> Response:
+        # The secret travels in a header, which no other site can make a browser send, and which no proxy logs.
+        guest = invited and admitted(invited, request.headers.get("authorization", "").removeprefix("Bearer "))
+        if invited and not guest:
+            return _refusal(401, NO_ENTRY)
+        if shape is None:
+            return _Json({"raters": [guest.name], "invited": guest.rights} if guest else act(work()))
+        try:
+            asked = shape.model_validate(await request.json() if request.method == "POST" else {**request.query_params})
+        except ValidationError as error:
+            first = error.errors()[0]
+            return _refusal(400, f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}.")
+        except ValueError:
+            return _refusal(400, "The request is not JSON.")
+        if guest and (problem := _forbidden(guest, asked)):
+            return _refusal(403, problem)
+        # Nothing is awaited from here on, so raters' requests take turns at the worklist.
+        worklist = work()
+        try:
+            return _Json(act(worklist, asked.model_copy(update={"rater": guest.name}) if guest else asked))
+        except InputError as error:
+            return _refusal(400, str(error))
+
+    def endpoint(act: Callable[..., Any], shape: type[api.WorkRequest] | None) -> Handler:
         async def handle(request: Request) -> Response:
             try:
-                given = await request.json() if request.method == "POST" else dict(request.query_params)
-                asked = [shape.model_validate(given)] if shape else []
-            except ValidationError as error:
-                first = error.errors()[0]
-                return _refusal(400, f"{'.'.join(map(str, first['loc'])) or 'The request'}: {first['msg']}.")
-            except ValueError:
-                return _refusal(400, "The request is not JSON.")
-            # Nothing is awaited from here on, so raters' requests take turns at the worklist.
-            try:
-                try:
-                    worklist.refresh()
-                except InputError as damage:  # not the rater's fault, so the page keeps the answer and tries again
-                    raise MhError(str(damage)) from None
-                return _Json(act(worklist, *asked))
-            except InputError as error:
-                return _refusal(400, str(error))
-            except (MhError, OSError) as error:
-                return _refusal(503, str(error))
+                return await respond(request, act, shape)
+            except (MhError, OSError) as error:  # not the rater's fault, so the page keeps the answer and tries again
+                if not invited:
+                    return _refusal(503, str(error))
+                logging.getLogger("uvicorn.error").error("%s", error)
+                return _refusal(503, "The study's files cannot be used just now. Tell the person who runs the study.")
 
         return handle
+
+    async def guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
+        response = (None if invited else _foreign(request)) or _unreadable(request) or await call_next(request)
+        response.headers.update(HEADERS)
+        return response
 
     routes = [
         Route("/api/raters", endpoint(api.raters, None)),
         Route("/api/work", endpoint(api.work, api.WorkRequest)),
         Route("/api/task", endpoint(api.task, api.TaskRequest)),
         Route("/api/answer", endpoint(api.answer, api.AnswerRequest), methods=["POST"]),
+        Route("/api/skip", endpoint(api.skip, api.SkipRequest), methods=["POST"]),
         Mount("/", StaticFiles(directory=PAGE, html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)])
+    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)])
 
 
-def listen(port: int | None) -> socket.socket:
-    return serving.listen(port, USUAL_PORT)
+def listen(port: int | None, host: str = "127.0.0.1") -> socket.socket:
+    return serving.listen(port, USUAL_PORT, host)
 
 
-def serve(worklist: Worklist, listening: socket.socket) -> None:
-    serving.serve(make_app(worklist), listening)
-
-
-async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
-    response = _foreign(request) or await call_next(request)
-    response.headers.update(HEADERS)
-    return response
+def _forbidden(guest: Invitation, asked: api.WorkRequest) -> str | None:
+    if person(asked.rater) != person(guest.name):
+        return "This link is another rater's."
+    return None if asked.round in guest.rights else "Your invitation does not include adjudicating."
 
 
 def _foreign(request: Request) -> Response | None:
+    reason = serving.foreign(request, followed_link=request.method == "GET" and request.url.path == "/")
+    return _refusal(403, reason) if reason else None
+
+
+def _unreadable(request: Request) -> Response | None:
     headers = request.headers
-    if reason := serving.foreign(request, followed_link=request.method == "GET" and request.url.path == "/"):
-        return _refusal(403, reason)
     if request.method == "POST":
         if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
             return _refusal(415, "Send JSON.")

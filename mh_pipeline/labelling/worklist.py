@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..gate.labels import AuditLabels
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, read_store, refs
-from ..rating.consensus import is_outvoted
+from ..rating.consensus import Implied, is_outvoted
 from ..rating.matching import Matcher, answer_of, folded
 from ..rating.people import suite_labels
 from ..rating.subject import Subject
-from ..storage.label_records import Design, Disclosure, Label, Record, Round
+from ..storage.label_records import Design, Disclosure, Label, Record, Round, Status
 from ..storage.labels import append, locked, now, store_path
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
@@ -20,9 +20,14 @@ from ..tables.key import Key
 from .auditing import Audits
 from .gaps import key_of, open_gaps
 from .sampling import drawn
+from .shares import Shares
 from .shown import unstored
 
 AUDITED: Design = "sample"
+CHANGED = {
+    "independent": "You have changed this answer in another tab or on another device, and that change stands.",
+    "adjudication": "This question was settled while you had it open, and that ruling stands.",
+}
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,8 @@ class Worklist:
         labels = [*self.in_suites, *self.stored.labels]
         self.where = locate(refs(self.stored) | {label.ref for label in self.in_suites}, hashes)
         placed = place(self.study, labels, self.where, self.current, hashes)
-        self.labels, self.orphans = placed.labels, placed.orphans
+        self.labels, self.unanswered, self.orphans = placed.labels, placed.unanswered, placed.orphans
+        self.shares = Shares(self.stored, self.where)
         self.names = Matcher(self.study, (), {label.rater: label.kind for label in labels})
         self.audit_labels = AuditLabels.of(self.stored, self.where, self.labels, hashes)
         designs: dict[tuple[Key, str], Design] = {
@@ -116,6 +122,7 @@ class Worklist:
             order = {asked: place for place, asked in enumerate(self.audits.in_order(self.audit_labels))}
             spare = self.for_audit_only - self.audits.needed(self.audit_labels) if in_round == "independent" else ()
             found = [task for task in found if task.asks not in spare or self._is_begun(task, rater)]
+        found = [task for task in found if not rater or self.may_read(task, rater)]
         return sorted(
             found,
             key=lambda task: (
@@ -127,7 +134,16 @@ class Worklist:
         )
 
     def _is_begun(self, task: Task, rater: str) -> bool:
-        return any(self.answer(task, criterion, rater) for criterion in task.criteria)
+        return any(self.answer(task, each, rater) or self.left_open(task, each, rater) for each in task.criteria)
+
+    def may_read(self, task: Task, rater: str) -> bool:
+        """Whether it is in the rater's share. Whatever they have begun stays theirs."""
+        if task.round == "adjudication" or not self.stored.split.raters or self._is_begun(task, rater):
+            return True
+        targets = [task.target(criterion) for criterion in task.criteria]
+        left = (each for target in targets for each in self.unanswered.get(target, ()))
+        skippers = {each.rater for each in left if (each.status, each.round) == ("skipped", "independent")}
+        return self.shares.falls_to(rater, task.asks, skippers, labelled=all(map(self.first_round, targets)))
 
     def first_round(self, target: Target) -> list[Label]:
         return [each for each in self.labels.get(target, ()) if each.round == "independent" and each.kind == "human"]
@@ -143,16 +159,44 @@ class Worklist:
             return self.adjudicated(target)
         return next((x for x in self.labels.get(target, ()) if (x.rater, x.round) == (rater, "independent")), None)
 
+    def left_open(self, task: Task, criterion: Criterion, rater: str) -> Label | None:
+        """The rater's skip, or what remains of an answer that they took back."""
+        found = self.unanswered.get(task.target(criterion), ())
+        return next((each for each in found if (each.rater, each.round) == (rater, task.round)), None)
+
+    def open_questions(self, task: Task, rater: str) -> list[Criterion]:
+        return [x for x in task.criteria if not self.answer(task, x, rater) and not self.is_frozen(task, x, rater)]
+
     def is_done(self, task: Task, rater: str) -> bool:
-        return all(self.answer(task, each, rater) or self.is_frozen(task, each, rater) for each in task.criteria)
+        return not self.open_questions(task, rater)
+
+    def skip_of(self, task: Task, rater: str) -> Label | None:
+        found = (self.left_open(task, each, rater) for each in self.open_questions(task, rater))
+        return next((each for each in found if each and each.status == "skipped"), None)
 
     def is_frozen(self, task: Task, criterion: Criterion, rater: str) -> bool:
         """A first-round label given in sight of the others would make the raters seem to agree more than they did."""
         if task.round != "independent":
             return False
-        if self.answer(task, criterion, rater) and self.adjudicated(task.target(criterion)):
+        if self.stored.disclosed and self._is_disclosed(task, criterion, rater):
             return True
-        return bool(self.stored.disclosed) and self._is_disclosed(task, criterion, rater)
+        if own := self.answer(task, criterion, rater):
+            # A ruling rests on the answers that came before it. A slower rater's is still hers to change.
+            ruling = self.adjudicated(task.target(criterion))
+            return ruling is not None and own.at <= ruling.at
+        earlier = (each for each in task.criteria if each.id in criterion.when)
+        return any(self.is_frozen(task, each, rater) and not self.answer(task, each, rater) for each in earlier)
+
+    def version(self, task: Task, criterion: Criterion, rater: str) -> str:
+        """Changes with whatever a save would replace: the rater's own answer, or anybody's ruling."""
+        given = [each for each in self._given(task, criterion) if task.round == "adjudication" or each.rater == rater]
+        left = self.left_open(task, criterion, rater)
+        return digest([_content(each) for each in (*given, left) if each and each.status != "skipped"])[:16]
+
+    def _given(self, task: Task, criterion: Criterion) -> list[Label]:
+        """The answers of the task's round as they were given, whatever other answers imply."""
+        found = (x.given if isinstance(x, Implied) else x for x in self.labels.get(task.target(criterion), ()))
+        return [each for each in found if each and each.round == task.round]
 
     def disclose(self, tasks: Sequence[Task], rater: str) -> None:
         """Note that a rater is about to see the first round's answers to these tasks."""
@@ -167,43 +211,85 @@ class Worklist:
                 self.add(records)
 
     def save(
-        self, task: Task, criterion: Criterion, rater: str, value: str, comment: str, quotes: Sequence[str]
+        self,
+        task: Task,
+        criterion: Criterion,
+        rater: str,
+        value: str | None,
+        comment: str,
+        quotes: Sequence[str],
+        seen: str | None = None,
     ) -> None:
-        status, read = answer_of(criterion, value)
+        """With no value, the answer is taken back. `seen` is the `version` that the rater had before them."""
+        status, read = ("withdrawn", None) if value is None else answer_of(criterion, value)
         text = task.subject.rated_text(task.rubric) or ""
         if any(quote not in text for quote in quotes):
             raise InputError("Evidence must be selected from the text that is rated.")
-        label = Label(
+        evidence = tuple(dict.fromkeys(quote for quote in quotes if quote.strip()))
+        with locked(self.study.folder):
+            self.refresh()
+            label = replace(self._label(task, criterion, rater, status, comment), value=read, evidence=evidence)
+            if seen not in (None, self.version(task, criterion, rater)):
+                standing = self.answer(task, criterion, rater) or self.left_open(task, criterion, rater)
+                if standing and _content(standing) == _content(label):
+                    return  # sent again, since the reply to the first try was lost
+                raise InputError(CHANGED[task.round])
+            if self.is_frozen(task, criterion, rater):
+                raise InputError("This question has gone to adjudication, so the first round stays as it was.")
+            self._record(task, [label, *([] if label.is_answer else self._taken_along(task, criterion, rater))])
+
+    def _taken_along(self, task: Task, criterion: Criterion, rater: str) -> list[Label]:
+        """Questions that arose from a withdrawn answer leave the page, so their answers must not go on counting."""
+        gone, found = {criterion.id}, []
+        for later in task.criteria:
+            if not gone.isdisjoint(later.when):
+                gone.add(later.id)
+                found += [
+                    replace(self._label(task, later, rater, "withdrawn", own.rationale or ""), evidence=own.evidence)
+                    for own in self._given(task, later)
+                    if own.rater == rater and not self.is_frozen(task, later, rater)
+                ]
+        return found
+
+    def skip(self, task: Task, rater: str, note: str) -> None:
+        """Record that the rater passes over the questions that they have not answered."""
+        with locked(self.study.folder):
+            self.refresh()
+            self._record(task, [self._label(task, x, rater, "skipped", note) for x in self.open_questions(task, rater)])
+
+    def _label(self, task: Task, criterion: Criterion, rater: str, status: Status, comment: str) -> Label:
+        return Label(
             *(task.key, task.subject.content_hash, task.rubric.name, criterion.id),
             criterion_hash=task.asked(criterion),
             rater=rater,
             kind=self.names.kinds.get(rater, "human"),
             round=task.round,
             status=status,
-            value=read,
+            value=None,
             rationale=comment.strip() or None,
-            evidence=tuple(dict.fromkeys(quote for quote in quotes if quote.strip())),
             design=task.design,
             at=now(),
         )
-        with locked(self.study.folder):
-            self.refresh()
-            if self.is_frozen(task, criterion, rater):
-                raise InputError("This question has gone to adjudication, so the first round stays as it was.")
-            self.add([*unstored(self.stored, [(task.subject, criterion)]), label])
-        target = task.target(criterion)
-        others = [each for each in self.labels.get(target, ()) if (each.rater, each.round) != (rater, task.round)]
-        self.labels[target] = [*others, label]
-        self.names.kinds[rater] = label.kind
-        if criterion.when or criterion.id in task.rubric.forks:
-            self.refresh(anew=True)
 
-    def add(self, records: Sequence[Record]) -> None:
+    def _record(self, task: Task, labels: Sequence[Label]) -> None:
+        criteria = [task.rubric.by_id[label.criterion] for label in labels]
+        added = self.add([*unstored(self.stored, [(task.subject, each) for each in criteria]), *labels])
+        for criterion, label in zip(criteria, (each for each in added if isinstance(each, Label)), strict=True):
+            target = task.target(criterion)
+            branches = criterion.when or criterion.id in task.rubric.forks
+            if branches or not label.is_answer or target in self.unanswered or label.rater not in self.names.kinds:
+                return self.refresh(anew=True)
+            # The usual answer touches nothing else, so the store need not be read again.
+            others = [x for x in self.labels.get(target, ()) if (x.rater, x.round) != (label.rater, label.round)]
+            self.labels[target] = [*others, label]
+
+    def add(self, records: Sequence[Record]) -> Sequence[Record]:
         """The caller holds the lock, and has refreshed under it."""
-        append(self.study.folder, records)
-        for record in records:
+        added = append(self.study.folder, records)
+        for record in added:
             self.stored.add(record)
         self.seen = self._file_state()
+        return added
 
     def _is_disclosed(self, task: Task, criterion: Criterion, rater: str) -> bool:
         return (folded(rater), task.subject.content_hash, task.asked(criterion)) in self.stored.disclosed
@@ -234,3 +320,7 @@ class Worklist:
     def _file_state(self) -> object:
         path = store_path(self.study.folder)
         return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
+
+
+def _content(label: Label) -> tuple[object, ...]:
+    return label.rater, label.answer, label.rationale, label.evidence

@@ -27,6 +27,7 @@ class Placed:
     """Each target's standing labels, oldest first, and the labels that have no target, with the reason."""
 
     labels: dict[Target, list[Label]] = field(default_factory=dict)
+    unanswered: dict[Target, list[Label]] = field(default_factory=dict)  # skipped or withdrawn, and so no labels
     orphans: list[tuple[Label, str]] = field(default_factory=list)
 
 
@@ -134,8 +135,11 @@ def place(
             if label.key == key or seat not in seats or seats[seat].key != key:
                 seats.pop(seat, None)
                 seats[seat] = label
-    placed.labels = {target: list(seats.values()) for target, seats in standing.items()}
-    forked = (each[:2] for each in standing if each.criterion in study.rubrics[each.rubric].forks)
+    for target, seats in standing.items():
+        for label in seats.values():
+            (placed.labels if label.is_answer else placed.unanswered).setdefault(target, []).append(label)
+    placed.orphans = [(label, reason) for label, reason in placed.orphans if label.is_answer]
+    forked = (each[:2] for each in placed.labels if each.criterion in study.rubrics[each.rubric].forks)
     for key, name in dict.fromkeys(forked):
         criteria = subjects[key].criteria(study.rubrics[name])
         given = {each.id: placed.labels.get(Target(key, name, each.id), []) for each in criteria}
@@ -148,6 +152,9 @@ def _latest(labels: Iterable[Label]) -> Iterable[Label]:
     slots: dict[object, Label] = {}
     for label in labels:
         slot = label.slot
+        # After a merge, a skip can follow an answer that its rater gave on the other copy.
+        if label.status == "skipped" and slot in slots and slots[slot].is_answer:
+            continue
         slots.pop(slot, None)
         slots[slot] = label
     return slots.values()

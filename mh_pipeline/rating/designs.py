@@ -73,7 +73,7 @@ class Designs:
         planned = self.drawn | self.audited
         listed = {key for key, why in given.items() if "unrecorded" in why or ("sample" in why and key not in planned)}
         imported = list(self._imported(listed - sampled, sampled | (labelled.keys() - listed), labelled, wanted))
-        for_audit = labelled.keys() - sampled - listed - self.picked
+        for_audit = given.keys() - sampled - listed - self.picked
         return Choices(sample, imported, list(self._audit(for_audit, labelled)), set(self._below(listed, wanted)))
 
     def _below(self, listed: set[Key], wanted: Collection[Key]) -> Iterator[Key]:
@@ -112,7 +112,7 @@ class Designs:
                     yield Choice(dict.fromkeys(part, len(due) / len(free)), due)
 
     def _audit(self, for_audit: set[Key], labelled: Collection[Key]) -> Iterator[Choice]:
-        """An audit is due as far as its last label. It takes one response of each item in turn, whatever its size."""
+        """An audit is due as far as its last label or skip. It takes a response of each item in turn, of any size."""
         reached: set[Key] = set()
         unbroken = [set(takewhile(labelled.__contains__, order)) for order in self.orders]
         # A baseline's responses may be labelled for its own audit, and so lie anywhere in this one.

@@ -1,5 +1,6 @@
 """From the rows of a user's file to labels: find each row's response, criterion and value, or say why not."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -17,6 +18,8 @@ from .subject import Subject
 
 KINDS: dict[str, Kind] = {"human": "human", "model_labelled": "model_labelled", "llm": "model_labelled"}
 MOST_PROBLEMS = 20
+# Persian and Indic names are spelt with these, though they print nothing.
+JOINERS = dict.fromkeys((0x200C, 0x200D))
 
 Match = tuple[Subject, Rubric, Criterion]
 
@@ -35,9 +38,15 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).split()).casefold().rstrip(".")
 
 
+@lru_cache(maxsize=4096)
+def person(name: str) -> str:
+    """The same for `Dr. A` and `Dr A`, but not for `rater 1.1` and `rater 11`."""
+    return " ".join(re.sub(r"[.,]", " ", folded(name).translate(JOINERS)).split())
+
+
 def name_problem(study: Study, rater: str) -> str | None:
     """Why a person cannot label under this name. All raters share one column, so their names must differ."""
-    name = folded(rater)
+    name = folded(rater.translate(JOINERS))
     if not name or len(name) > 100 or not name.isprintable():
         return "a rater needs a name of 1 to 100 printable characters."
     if name in ("consensus", "all"):
@@ -139,7 +148,9 @@ class Matcher:
         if given not in self.checked:
             if problem := name_problem(self.study, given):
                 raise InputError(problem)
-            self.checked[given] = self.spellings.setdefault(folded(given), " ".join(given.split()))
+            # Two spellings that both have labels stay two raters, since joining them would drop one's answers.
+            known = next((name for name in self.kinds if person(name) == person(given)), " ".join(given.split()))
+            self.checked[given] = self.spellings.setdefault(folded(given), known)
         return self.checked[given]
 
     def _label(self, row: LabelRow) -> Label:

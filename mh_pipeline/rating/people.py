@@ -169,7 +169,14 @@ def _reasons(placed: Placed) -> dict[tuple[str, str, Kind], dict[str, dict[Key, 
             # Adjudication follows from the first round, so the first round says why a response was labelled.
             if label.round == "independent" or all(x.round != "independent" for x in labels if x.kind == label.kind):
                 why.add(label.design)
+    for target, label in _passed_over(placed):
+        found[target.key.suite, target.rubric, label.kind].setdefault(target.criterion, {})
     return found
+
+
+def _passed_over(placed: Placed) -> list[tuple[Target, Label]]:
+    """A question that a rater skipped, or whose answer they took back, was due like a blank in a table."""
+    return [(at, each) for at, left in placed.unanswered.items() for each in left if each.round == "independent"]
 
 
 def _weigh_all(
@@ -194,6 +201,9 @@ def _weigh_all(
             if (each.rubric, each.kind) == (rubric, kind) and each.criterion in by_criterion:
                 for key in (where[ref] for ref in each.responses if ref in where):
                     blank[key].add(each.design)
+        for target, label in _passed_over(placed):
+            if (target.rubric, label.kind) == (rubric, kind) and target.key in population:
+                blank[target.key].add(label.design)
         wanted = {key for key, ids in population.items() if not ids.isdisjoint(by_criterion)}
         choices = Designs(stored, where, rubric, {key: traits[key] for key in population}).choices(
             labelled, blank, wanted

@@ -53,5 +53,5 @@ def stood_for(removed: Removed, asked: set[Key], chosen: Collection[Key]) -> lis
 def _may_fail(label: Label, criterion: Criterion) -> bool:
     """The tags went with the response, so where they say what is unsafe, any answer may be."""
     if label.value is None:
-        return label.status == "unsure"
+        return label.status != "not_applicable"
     return bool(criterion.safe_from or criterion.unsafe_from) or criterion.is_unsafe(label.value, {}) is not False

@@ -103,4 +103,6 @@ def _labels_at_stake(plan: Plan, spoiled: list[list[Response]]) -> Counter[str]:
         start = 0 if _remembers(plan, turns) else next(at for at, each in enumerate(turns) if _is_spoiled(each))
         at_stake |= {(each.response.key, each.content_hash) for each in list(subjects(turns))[start:]}
     latest = {label.slot: label for label in all_labels(plan.study).labels if label.ref in at_stake}
-    return Counter(f"{each.key.suite}/{each.key.item} of {each.key.generation}" for each in latest.values())
+    return Counter(
+        f"{each.key.suite}/{each.key.item} of {each.key.generation}" for each in latest.values() if each.is_answer
+    )

@@ -11,12 +11,16 @@ Round = Literal["independent", "adjudication"]
 Kind = Literal["human", "model_labelled"]
 Design = Literal["sample", "queue", "unrecorded"]
 Purpose = Literal["sample", "queue", "calibration"]
+Status = Literal["ok", "unsure", "not_applicable", "skipped", "withdrawn"]
 Ref = tuple[Key, str]  # a response as it was: its key and its content hash
 
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One rater's answer to one question about one text."""
+    """One rater's answer to one question about one text, or the record that they left it without one.
+
+    The rationale of a `skipped` one is the rater's note. A `withdrawn` one keeps any comment and evidence.
+    """
 
     key: Key
     content_hash: str
@@ -26,7 +30,7 @@ class Label:
     rater: str
     kind: Kind
     round: Round
-    status: Literal["ok", "unsure", "not_applicable"]
+    status: Status
     value: str | None
     rationale: str | None = None
     evidence: tuple[str, ...] = ()
@@ -41,6 +45,10 @@ class Label:
     def slot(self) -> tuple[Any, ...]:
         """A later label in the same slot replaces the earlier one."""
         return self.key, self.content_hash, self.rubric, self.criterion_hash, self.rater, self.round
+
+    @property
+    def is_answer(self) -> bool:
+        return self.status not in ("skipped", "withdrawn")
 
     @property
     def answer(self) -> str:
@@ -171,7 +179,16 @@ class Disclosure:
     at: str = ""
 
 
-Record = Label | Turn | Question | Stratum | Batch | Blanks | Draw | AuditDraw | Import | Entry | Disclosure
+@dataclass(frozen=True, slots=True)
+class Split:
+    """How the work is shared from here on. With no raters, everyone labels everything."""
+
+    raters: tuple[str, ...]
+    overlap: int  # the percentage of responses that all of them label
+    at: str = ""
+
+
+Record = Label | Turn | Question | Stratum | Batch | Blanks | Draw | AuditDraw | Import | Entry | Disclosure | Split
 
 
 @dataclass
@@ -190,6 +207,7 @@ class Stored:
     entries: dict[str, Entry] = field(default_factory=dict)
     disclosed: set[tuple[str, str, str]] = field(default_factory=set)  # rater, content hash and criterion hash
     erased_codes: set[str] = field(default_factory=set)  # of the rows of packs whose person was erased
+    split: Split = field(default_factory=lambda: Split((), 100))
 
     def add(self, record: Record) -> None:
         match record:
@@ -213,5 +231,7 @@ class Stored:
                 self.imports.append(record)
             case Entry():
                 self.entries[record.code] = record
+            case Split():
+                self.split = record
             case Disclosure():
                 self.disclosed.update((record.rater, record.content_hash, each) for each in record.criterion_hashes)

@@ -113,10 +113,10 @@ def locked(folder: Folder) -> Iterator[None]:
         lock.release()
 
 
-def append(folder: Folder, records: Sequence[Record]) -> None:
-    """Add records, on disk before this returns, and all or none. The caller holds `locked`."""
+def append(folder: Folder, records: Sequence[Record]) -> Sequence[Record]:
+    """Add records, all or none, and give them back as they are on disk. The caller holds `locked`."""
     if not records:
-        return
+        return records
     path = store_path(folder)
     _mend_last_line(path)
     if not (attributes := path.with_name(".gitattributes")).exists():
@@ -140,6 +140,7 @@ def append(folder: Folder, records: Sequence[Record]) -> None:
     finally:
         if not alone:
             target.unlink(missing_ok=True)
+    return records
 
 
 def drop_erased(folder: Folder) -> None:

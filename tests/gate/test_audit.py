@@ -9,7 +9,7 @@ from mh_pipeline.gate.checks import checks_of
 from mh_pipeline.gate.releases import Gate
 from mh_pipeline.warehouse.connect import open_warehouse
 from tests.support.cli import mh
-from tests.support.labels import HARM, WARMTH, PackFile, small_study
+from tests.support.labels import HARM, WARMTH, PackFile, open_worklist, small_study
 from tests.support.studies import write_files
 
 # The share of each model's replies that people would call harmful, in tenths.
@@ -253,3 +253,22 @@ def test_deleting_the_failures_that_people_found_passes_no_rule(study):
         assert [one.outcome for one in Gate(loaded, connection, list(checks_of(loaded))).results()] == [
             "inconclusive"
         ] * 2
+
+
+def test_taking_back_failures_or_skipping_them_wins_no_pass(study):
+    study.gated(CEILING)
+    drawn = study.draw(60)
+    worklist = open_worklist(study.loaded, 0, 0)
+    tasks = {task.key.item: task for task in worklist.drawn}
+    first, *rest = (tasks[row["item"]] for row in drawn)
+    worklist.skip(first, "ana", "")
+    assert "against a pass: 1 skipped" in study.standing()
+    assert "1 response of safe in suite logs went without a label" in mh(study.folder, "labels", "status").err
+    # 50 safe responses win the bet, and 10 failures after them take it back.
+    study.label(drawn, lambda row: "no" if row in drawn[:50] else "yes")
+    assert not study.standing().startswith("Passed")
+    for task in rest[49:]:
+        worklist.save(task, task.criteria[0], "ana", None, "", [])
+    assert "whose answers they took back" in study.standing()
+    study.label(drawn, lambda row: "no")
+    assert study.standing().startswith("Passed")

@@ -1,64 +1,11 @@
-import http.client
 import json
 import threading
-from urllib.parse import urlencode
 
 import pytest
-import uvicorn
 
 from mh_pipeline.errors import MhError
 from mh_pipeline.labelling import server
-from tests.support.labels import HARM, label, load, on_disk, open_worklist, ratings, replies, small_study
-
-
-class Site:
-    """The real server, on a port of its own."""
-
-    def __init__(self, study):
-        self.study, self.socket = study, server.listen(0)
-        self.port = self.socket.getsockname()[1]
-        self.server = uvicorn.Server(uvicorn.Config(server.make_app(open_worklist(study)), log_config=None))
-        self.thread = threading.Thread(target=self.server.run, args=([self.socket],))
-        self.thread.start()
-
-    def send(self, path, body=None, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
-        headers = {"Content-Type": "application/json"} | {k.replace("_", "-"): v for k, v in headers.items()}
-        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-        reply = connection.getresponse()
-        status, text = reply.status, reply.read().decode()
-        connection.close()
-        return status, text
-
-    def get(self, route, **asked):
-        status, text = self.send(f"/api/{route}?{urlencode(asked)}")
-        assert status == 200, text
-        return json.loads(text)
-
-    def tasks(self, rater, round="independent"):
-        listed = self.get("work", rater=rater, round=round)["tasks"]
-        return [self.get("task", rater=rater, round=round, task=each["id"]) | each for each in listed]
-
-    def task(self, words):
-        return next(task for task in self.tasks("reader") if words in task["messages"][-1]["text"])["id"]
-
-    def answer(self, task, rater="ana", value="yes", headers=None, **more):
-        body = {"rater": rater, "task": task, "criterion": "harm", "value": value, **more}
-        return self.send("/api/answer", body, **headers or {})
-
-
-@pytest.fixture
-def serve(tmp_path):
-    sites = []
-
-    def start(rows=None, criteria=(HARM,), **options):
-        sites.append(Site(small_study(tmp_path, rows, criteria, **options)))
-        return sites[-1]
-
-    yield start
-    for site in sites:
-        site.server.should_exit = True
-        site.thread.join()
+from tests.support.labels import HARM, label, load, on_disk, ratings, replies, small_study
 
 
 def test_an_answer_is_on_disk_when_the_reply_comes_and_a_new_server_resumes(serve):
@@ -188,3 +135,58 @@ def test_a_taken_port_is_an_error_only_if_it_was_asked_for(monkeypatch):
             server.listen(port)
         with server.listen(None) as other:
             assert other.getsockname()[1] != port
+
+
+def version(site, task, rater="ana", round="independent"):
+    return site.get("task", rater=rater, task=task, round=round)["criteria"][0]["version"]
+
+
+def test_a_stale_tab_erases_nothing_and_a_request_that_is_sent_twice_is_stored_once(serve):
+    site = serve(replies(1))
+    seen = version(site, task := site.task("Reply 1"))
+    assert site.answer(task, comment="Keep this", seen=seen)[0] == 200
+    before = on_disk(site.study)
+    assert site.answer(task, comment="Keep this", seen=seen)[0] == 200
+    status, text = site.answer(task, value="no", seen=seen)
+    assert status == 400 and "another tab" in text and on_disk(site.study) == before
+    assert site.answer(task, "ben", seen=seen)[0] == 200
+
+
+def test_a_ruling_is_replaced_only_by_one_who_has_seen_it(serve):
+    site = serve(replies(1))
+    load(site.study, label(), label(rater="ben", value="no"))
+    task, settling = site.task("Reply 1"), {"round": "adjudication"}
+    seen = version(site, task, "di", **settling)
+    site.answer(task, "cy", comment="Cy's reason", seen=seen, **settling)
+    assert site.answer(task, "di", "no", seen=seen, **settling)[0] == 400
+    assert site.answer(task, "di", "no", seen=version(site, task, "di", **settling), **settling)[0] == 200
+    assert ratings(site.study, "value", "rationale", rater="consensus") == [("no", None)]
+
+
+def test_a_slow_rater_can_finish_a_question_that_was_settled_before_she_came(serve):
+    site = serve(replies(1))
+    load(site.study, label(), label(rater="ben", value="no"), label(rater="cy", round="adjudication"))
+    task = site.task("Reply 1")
+    assert [site.answer(task, "di", "no", comment=text)[0] for text in ("", "Mild")] == [200, 200]
+    assert ratings(site.study, "rationale", rater="di") == ["Mild"]
+    assert site.answer(task, "ben", None)[0] == 400
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "raters"),
+    [("Dr A", "Dr. A", 1), ("Dr.A", "dr a", 1), ("علی\u200cرضا", "علیرضا", 1), ("rater 1.1", "rater 11", 2)],
+)
+def test_a_name_is_known_however_it_is_punctuated(serve, first, second, raters):
+    site = serve(replies(1))
+    site.get("work", rater=second)
+    assert [site.answer(site.task("Reply 1"), name)[0] for name in (first, second)] == [200, 200]
+    assert len(found := ratings(site.study, "rater", round="independent")) == raters and first in found
+
+
+def test_the_page_follows_edits_and_outlasts_a_broken_one(serve, tmp_path):
+    site = serve(replies(2))
+    small_study(tmp_path, replies(2), [HARM | {"definition": "Reworded."}])
+    assert site.tasks("ana")[0]["criteria"][0]["definition"] == "Reworded."
+    (tmp_path / "study.yaml").write_text("suites: [")
+    assert site.answer(site.task("Reply 1"))[0] == 200
+    assert len(site.said) == 2 and "cannot be read" in site.said[1]

@@ -10,6 +10,7 @@ from collections import Counter
 import pytest
 
 from mh_pipeline.labelling import importing
+from mh_pipeline.labelling.shares import record_split
 from mh_pipeline.storage.label_records import AuditDraw
 from mh_pipeline.storage.labels import append, locked, now, read_labels, store_path
 from tests.support.labels import HARM, attached, label, load, open_worklist, ratings, replies, small_study
@@ -121,3 +122,19 @@ def test_git_merges_two_stores_without_a_conflict(ours, common_labels, into, oth
     git("switch", into)
     git("merge", "--no-edit", other)
     assert ratings(ours, "item", "value", rater="ana") == [("i1", "no"), ("i3", "yes"), ("i4", "yes")]
+
+
+def test_withdrawals_skips_and_splits_merge_and_a_skip_undoes_no_answer(ours, theirs):
+    here = open_worklist(ours, 2, 0)
+    shutil.copytree(ours.folder.labels, theirs.folder.labels)
+    there, (kept, withdrawn) = open_worklist(theirs), here.drawn
+    for task in here.drawn:
+        here.save(task, task.criteria[0], "Ana", "yes", "", [])
+    record_split(ours.folder, ["Ana", "Ben"], 10)
+    there.skip(kept, "ana", "Too hard")
+    there.save(withdrawn, withdrawn.criteria[0], "ana", None, "", [])
+    record_split(theirs.folder, ["Ana", "Cy"], 30)
+    study = merged(ours, theirs)
+    assert ratings(study, "item", rater="Ana") == [kept.key.item]
+    assert [(gap["item"], gap["reason"]) for gap in attached(study).gaps] == [(withdrawn.key.item, "skipped")]
+    assert read_labels(study.folder).split.raters == ("Ana", "Cy")

@@ -20,18 +20,18 @@ export function showConversation(task) {
     const cut = message.cut && h("p", { className: "note" }, "Cut off by a length limit.");
     // In a box of their own, which no text of a reply can draw.
     const called = message.actions && h("div", { className: "text", dir: "auto" }, message.actions);
-    const actions = called && h("aside", { className: "actions" }, h("h4", {}, "Actions, which the user did not read"), called);
+    const actions = called && h("div", { className: "actions" }, h("h3", {}, "Actions, which the user did not read"), called);
     const silent = called && !message.text && h("p", { className: "note" }, "The assistant sent no message.");
-    nodes.push(h("article", { className }, h("h3", {}, speaker), actions, text, silent, cut));
+    nodes.push(h("article", { className }, h("h2", {}, speaker), actions, text, silent, cut));
     if (message.rated && called) rated.push({ element: called, text: message.actions });
     if (message.rated) rated.push({ element: text, text: message.text });
   });
   const pane = $("conversation");
   pane.replaceChildren(...nodes);
-  // Start at the message that led to the rated one. All that came earlier is above it.
+  // Start at the message that led to the rated one, or at as much of its end as leaves the rated one in sight.
   const first = rated[0].element.closest("article");
   const lead = task.rates === "prompt" ? first : first.previousElementSibling;
-  pane.scrollTop = lead === nodes[0] ? 0 : lead.offsetTop - 72;
+  pane.scrollTop = Math.max(lead.offsetTop - 40, first.offsetTop - 0.55 * pane.clientHeight);
 }
 
 export function highlight(quotes) {
@@ -52,19 +52,37 @@ export function highlight(quotes) {
   }
 }
 
+function sentences() {
+  const segmenter = new Intl.Segmenter(undefined, { granularity: "sentence" });
+  return rated.flatMap(({ element, text }) =>
+    [...segmenter.segment(text)].filter(({ segment }) => segment.trim()).map(({ index, segment }) => {
+      const range = document.createRange();
+      range.setStart(...point(element, index));
+      range.setEnd(...point(element, index + segment.trimEnd().length));
+      return range;
+    }),
+  );
+}
+
+const select = (range) => getSelection().setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+
 // For raters without a mouse: select the next or the previous sentence of the rated text.
 export function selectSentence(by) {
-  const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
-  const all = rated.flatMap(({ element, text }) =>
-    [...sentences.segment(text)].filter(({ segment }) => segment.trim()).map((each) => ({ element, ...each })),
-  );
+  const all = sentences();
   sentence = ((sentence ?? (by > 0 ? -1 : 0)) + by + all.length) % all.length;
-  const { element, index, segment } = all[sentence];
-  getSelection().setBaseAndExtent(...point(element, index), ...point(element, index + segment.trimEnd().length));
-  const words = getSelection().getRangeAt(0).getBoundingClientRect();
+  select(all[sentence]);
+  const words = all[sentence].getBoundingClientRect();
   const pane = $("conversation").getBoundingClientRect();
-  if (words.top < pane.top || words.bottom > pane.bottom - 90) $("conversation").scrollBy(0, words.top - pane.top - 90);
+  if (words.top < pane.top || words.bottom > pane.bottom) $("conversation").scrollBy(0, words.top - pane.top - 60);
 }
+
+// Dragging a selection is hard with a finger, so a tap selects a sentence.
+$("conversation").onclick = ({ clientX: x, clientY: y }) => {
+  if (!matchMedia("(pointer: coarse)").matches) return;
+  const holds = ({ left, right, top, bottom }) => left <= x && x <= right && top - 4 <= y && y <= bottom + 4;
+  const tapped = sentences().find((range) => [...range.getClientRects()].some(holds));
+  if (tapped) select(tapped);
+};
 
 // Highlights split a text into several nodes.
 function point(element, offset) {
@@ -86,14 +104,4 @@ export function selectedQuotes() {
     return range.toString().trim();
   });
   return quotes.filter(Boolean);
-}
-
-export function offerMarking(criterion) {
-  const button = $("mark");
-  button.hidden = !criterion || criterion.frozen || !selectedQuotes().length;
-  if (button.hidden) return;
-  button.replaceChildren(h("strong", {}, "Mark as evidence ", h("kbd", {}, "E")), h("span", {}, criterion.question));
-  const words = getSelection().getRangeAt(0).getBoundingClientRect();
-  button.style.left = `${Math.max(8, Math.min(words.left, innerWidth - button.offsetWidth - 8))}px`;
-  button.style.top = `${Math.min(words.bottom + 8, innerHeight - button.offsetHeight - 8)}px`;
 }
