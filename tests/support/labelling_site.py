@@ -29,8 +29,8 @@ class Site:
         self.thread = threading.Thread(target=self.server.run, args=([self.socket],))
         self.thread.start()
 
-    async def _handle(self, *request):
-        await self.app(*request)
+    async def _handle(self, scope, receive, send):
+        await self.app(scope, receive, send)
 
     def show(self, study, *, invited=False):
         def load(draws):
