@@ -48,8 +48,8 @@ def pair_metrics(ratings: Ratings, rater: str, reference: str, *, truth: bool) -
         if truth and (count := np.count_nonzero(ruled_out)):
             hidden = f"Failures that {rater} called not applicable, which this leaves out: {count:,}."
             found["sensitivity"] = found["sensitivity"].noting(hidden)
-    if count := len(at) - len(valued):
-        passed = f"Questions that {rater} wrongly ruled out, which count as wrong answers: {count:,}."
+    if added := len(at) - len(valued):
+        passed = f"Questions that {rater} wrongly ruled out, which count as wrong answers: {added:,}."
         found = {name: figure.noting(passed) for name, figure in found.items()}
     return found
 
