@@ -42,7 +42,8 @@ def agree(
     from .study.rating_files.columns import ColumnNames
     from .tables.declare import PANDAS_TYPES
 
-    paths: list[Any] = ratings if isinstance(ratings, list) and ratings else [ratings]
+    given: Any = ratings
+    paths = given if isinstance(given, list) and given else [given]
     if not isinstance(ratings, pd.DataFrame) and not all(isinstance(each, str | PathLike) for each in paths):
         raise InputError(f"The ratings are a {type(ratings).__name__}. Give a pandas DataFrame, or a file's path.")
     notes: list[str] = []
