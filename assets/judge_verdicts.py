@@ -35,7 +35,7 @@ class JudgeVerdicts(Stage):
 
         async def rate(turns: Sequence[Subject]) -> None:
             caller = work.caller if work.writes else InOrder(work.caller, endpoints, len(turns))
-            if work.writes or work.study.spec.judges[judge].endpoint:
+            if work.writes or work.study.endpoint_of(judge):
                 work.emit(JUDGE_VERDICTS, panel.rows(judge, await panel.rate(caller, judge, turns)))
             else:
                 # A local judge is slow to run, and only its screen makes calls.

@@ -3,7 +3,8 @@
 The names in `__all__` are the Python API. Every module below this one is internal, and may change.
 """
 
-from .api import agree, query
+from .api.functions import agree, query
+from .api.study import Study
 from .errors import InputError, MhError
 
-__all__ = ["InputError", "MhError", "agree", "query"]
+__all__ = ["InputError", "MhError", "Study", "agree", "query"]

@@ -1,5 +1,6 @@
 """`mh audit`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -8,6 +9,8 @@ from .common import current_study, format_option, print_rows, printable, say
 
 if TYPE_CHECKING:
     from ..gate.results import Result
+    from ..labelling.next_draw import AuditProgress
+    from ..study.model import Study
 
 STANDINGS = {"pass": "Passed", "fail": "Failed", "inconclusive": "Undecided"}
 
@@ -26,18 +29,23 @@ def command(size: int | None, style: str) -> None:
     It reads the newest labels, with no run in between. As csv or json, it prints the drawn responses that await a
     label, in their order.
     """
-    from ..labelling.next_draw import advance_audits
     from ..tables.key import Key
 
-    progress = advance_audits(current_study(), size)
-    show = (lambda text: click.echo(printable(text))) if style == "table" else say
+    progress = advance(current_study(), size, (lambda text: click.echo(printable(text))) if style == "table" else say)
+    if style != "table":
+        print_rows((key._asdict() for key in progress.awaiting), Key._fields, style)
+
+
+def advance(study: "Study", size: int | None, show: Callable[[str], None] = say) -> "AuditProgress":
+    from ..labelling.next_draw import advance_audits
+
+    progress = advance_audits(study, size)
     for result in progress.results:
         show(_standing(result))
     if progress.drawn:
         say(f"Drew {progress.drawn:,} more.")
     say(progress.next_step)
-    if style != "table":
-        print_rows((key._asdict() for key in progress.awaiting), Key._fields, style)
+    return progress
 
 
 def _standing(result: "Result") -> str:

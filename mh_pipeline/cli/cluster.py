@@ -5,7 +5,7 @@ import signal
 import click
 
 from .common import current_study, say
-from .run import keep_wave_option, run, wave_option
+from .run import finish, keep_wave_option, run, wave_option
 
 
 @click.group("cluster")
@@ -66,6 +66,6 @@ def backfill(wave: str | None, keep_wave: bool, wait: float) -> None:
     # Stopped by a scheduler as by Ctrl-C, it cancels its runs.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run(study, wave=wave, keep_wave=keep_wave, elsewhere=lambda context: backfill(context, cluster, wait, say))
+        finish(run(study, wave=wave, keep_wave=keep_wave, elsewhere=lambda each: backfill(each, cluster, wait, say)))
     finally:
         signal.signal(signal.SIGTERM, before)

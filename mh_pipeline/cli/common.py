@@ -29,10 +29,14 @@ def folder() -> Path:
 
 
 def current_study() -> "Study":
+    return study_at(folder())
+
+
+def study_at(root: Path) -> "Study":
     from ..storage.labels import unimported
     from ..study.load import load_study
 
-    study = load_study(folder())
+    study = load_study(root)
     for warning in (*study.warnings, *unimported(study.folder)):
         say(f"Warning: {warning}")
     return study

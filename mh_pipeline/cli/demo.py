@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .common import folder, say
-from .run import run
+from .run import finish, run
 from .stopping import prompt_stop
 
 
@@ -21,5 +21,5 @@ def command(target: Path) -> None:
         write_study("demo", root)
     say(f"The demo study is in {root}. Its first run downloads the models.")
     with prompt_stop():
-        run(load_study(root))
+        finish(run(load_study(root)))
     say(f"Open the report in a browser. Then try `mh -C {target} ui`, or `mh -C {target} query rates`.")

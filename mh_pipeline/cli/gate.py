@@ -3,11 +3,15 @@
 from contextlib import suppress
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..paths import Folder
 from .common import current_study, folder, print_rows, say
+
+if TYPE_CHECKING:
+    from ..gate.results import Result
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -48,8 +52,7 @@ def command(junit: Path | None, summary: Path | None, style: str) -> None:
         click.echo(text, nl=False)
     else:
         print_rows(map(asdict, results), [field.name for field in fields(Result)], style)
-        for warning in output.unchecked(results):
-            say(warning)
+        warn_of_unchecked(results)
     for named, path, content in zip((junit, summary), usual, (output.junit(study.name, results), text), strict=True):
         try:
             (named or path).parent.mkdir(parents=True, exist_ok=True)
@@ -59,3 +62,10 @@ def command(junit: Path | None, summary: Path | None, style: str) -> None:
                 raise InputError(f"{named} cannot be written: {error.strerror}. Name another file.") from None
             say(f"Warning: {path} cannot be written ({error.strerror}), so any file there is from an earlier check.")
     click.get_current_context().exit(EXIT_STATUS[overall(results)])
+
+
+def warn_of_unchecked(results: "list[Result]") -> None:
+    from ..gate.output import unchecked
+
+    for warning in unchecked(results):
+        say(warning)

@@ -12,8 +12,10 @@ from .column_options import column_options
 from .common import current_study, format_option, print_rows, printable, say
 
 if TYPE_CHECKING:
+    from ..labelling.importing import Imported
     from ..labelling.worklist import Worklist
     from ..storage.label_records import Kind
+    from ..study.model import Study
 
 suite_option = click.option("--suite", metavar="NAME", help="Only this suite.")
 rubric_option = click.option("--rubric", metavar="NAME", help="Only this rubric.")
@@ -44,26 +46,24 @@ def import_(
     A table has the columns item, model, rater, criterion and value. Of several tables, one with no rater is by the
     person that the file is named for. If any row of a file is wrong, nothing of it or of later files is imported.
     """
-    from ..errors import InputError
-    from ..labelling.importing import import_labels
-    from ..study.rating_files.columns import ColumnNames, raters_by_file
+    from ..study.rating_files.columns import ColumnNames
 
     if len(files) > 1 and (rater or model_raters):
         raise click.UsageError("--rater and --model-rater are about one file. Import the files one at a time.")
-    study, names, changed = current_study(), ColumnNames.of_options(columns), False
+    options = {"kind": kind, "model_raters": model_raters, "rater": rater, "rebind": rebind}
+    import_files(current_study(), files, names=ColumnNames.of_options(columns), **options)
+
+
+def import_files(study: "Study", files: tuple[Path, ...], **options: Any) -> "list[Imported]":
+    from ..errors import InputError
+    from ..labelling.importing import import_labels
+    from ..study.rating_files.columns import raters_by_file
+
+    results = []
     for given, named_for in zip(files, raters_by_file(files), strict=True):
         file = study.folder.root / given if not given.exists() and (study.folder.root / given).exists() else given
         try:
-            done = import_labels(
-                study,
-                file,
-                kind=kind,
-                model_raters=model_raters,
-                rater=rater,
-                rebind=rebind,
-                names=names,
-                named_for=named_for,
-            )
+            results.append(done := import_labels(study, file, named_for=named_for, **options))
         except InputError as error:
             rest = f" from {file.name} or the files after it" * (len(files) > 1)
             raise InputError(f"{error}\nNothing was imported{rest}.") from None
@@ -71,9 +71,9 @@ def import_(
             say(notice)
         counts = f"{done.added} labels added, {done.changed} changed, {done.unchanged} already stored"
         click.echo(printable(f"{file.name}: {counts}, {done.blank} blank values skipped."))
-        changed = changed or bool(done.added or done.changed)
-    if changed:
+    if any(each.added or each.changed for each in results):
         say("Run `mh run` to bring the figures up to date.")
+    return results
 
 
 @command.command()

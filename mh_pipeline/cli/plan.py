@@ -1,9 +1,16 @@
 """`mh plan`."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from .common import current_study, format_option, print_rows, say
 
+if TYPE_CHECKING:
+    from ..study.model import Study
+
+Rows = list[dict[str, Any]]
 COLUMNS = ("asset", "generation", "judge", "state", "calls", "input_tokens", "output_tokens", "cost_usd")
 
 
@@ -14,6 +21,12 @@ COLUMNS = ("asset", "generation", "judge", "state", "calls", "input_tokens", "ou
 @format_option
 def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -> None:
     """Show what is fresh, stale or missing, and what a run would cost. Makes no call."""
+    planned(current_study(), wave, keep_wave, redo_suspect, lambda rows: print_rows(rows, COLUMNS, style))
+
+
+def planned(
+    study: "Study", wave: str | None, keep_wave: bool, redo_suspect: bool, show: Callable[[Rows], None] = lambda _: None
+) -> Rows:
     from ..gate.audit import sizes_needed
     from ..llm.log import open_log
     from ..llm.tools import MOST_ROUNDS
@@ -22,7 +35,6 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
     from ..stages.preflight import check_log, check_study, judge_checks
     from ..stages.redo import plan_redo
 
-    study = current_study()
     plan = make_plan(study, opening="first" if keep_wave else "due", wave=wave)
     check_study(plan)
     check_log(plan, say)
@@ -38,14 +50,14 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
         rows.append(
             dict(zip(COLUMNS, (*names, need.calls, need.input_tokens, need.output_tokens, dollars), strict=True))
         )
-    print_rows(rows, COLUMNS, style)
+    show(rows)
 
     for line in sizes_needed(study):
         say(line)
     total = Need.sum(needs.values())
     if not total.calls:
         say("Everything is up to date." if plan.up_to_date else "A run needs no call.")
-        return
+        return rows
     dollars, unpriced = total.cost_usd, sorted(total.unpriced)
     bill = f" and ${dollars:,.2f}" if dollars or not unpriced else ""
     say(f"A run needs about {total.calls:,} calls, {total.tokens:,} tokens{bill}.")
@@ -58,3 +70,4 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
     if (budget := study.spec.budget_usd) is not None:
         verdict = "is not enough" if spent + dollars > budget else "should be enough"
         say(f"${spent:,.2f} of budget_usd (${budget:,.2f}) is spent. The rest {verdict}.")
+    return rows

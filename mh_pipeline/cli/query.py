@@ -30,18 +30,20 @@ def command(question: str | None, style: str) -> None:
     elif re.fullmatch(r"[\w./-]*", question) and question.lower() not in KEYWORDS:
         raise InputError(f"There is no saved question '{name}'. {choose_from(name, saved)} Or give SQL, in quotes.")
     _run(question, style)
-    _warn_if_stale()
+    if warning := stale_warning(folder()):
+        say(warning)
 
 
-def _warn_if_stale() -> None:
+def stale_warning(root: Path) -> str | None:
     from ..plan import make_plan
     from ..study.load import load_study
 
     try:
-        if not make_plan(load_study(folder())).up_to_date:
-            say("Warning: these are the last run's tables, and the study has changed since. `mh run` updates them.")
+        if make_plan(load_study(root)).up_to_date:
+            return None
     except MhError as error:
-        say(f"Warning: these are the last run's tables, and may be out of date: {error}")
+        return f"Warning: these are the last run's tables, and may be out of date: {error}"
+    return "Warning: these are the last run's tables, and the study has changed since. `mh run` updates them."
 
 
 def _run(sql: str, style: str) -> None:

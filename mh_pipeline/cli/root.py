@@ -60,6 +60,10 @@ def main(directory: Path) -> None:
 
     Exit status: 0 done, 1 incomplete or the gate failed, 2 bad input, 3 the gate is inconclusive.
     """
+    tune_process()
+
+
+def tune_process() -> None:
     # Dagster, dbt and Great Expectations import millions of objects that stay alive. Left alone, the collector
     # walks them again and again, and once more at exit.
     gc.set_threshold(50_000, 20, 20)

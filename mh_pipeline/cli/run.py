@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import InputError
 from .common import current_study, say
 from .stopping import prompt_stop
 
 if TYPE_CHECKING:
-    from ..orchestration.run import Elsewhere
+    from ..orchestration.run import Elsewhere, Outcome
     from ..study.model import Study
 
 
@@ -26,7 +27,12 @@ keep_wave_option = click.option(
 def command(offline: bool, wave: str | None, keep_wave: bool, redo_suspect: bool) -> None:
     """Bring everything up to date, through Dagster."""
     with prompt_stop():
-        run(current_study(), offline=offline, wave=wave, keep_wave=keep_wave, redo_suspect=redo_suspect)
+        finish(run(current_study(), offline=offline, wave=wave, keep_wave=keep_wave, redo_suspect=redo_suspect))
+
+
+def finish(outcome: "Outcome") -> None:
+    if not outcome.complete:
+        raise click.exceptions.Exit(1)
 
 
 def run(
@@ -37,15 +43,15 @@ def run(
     keep_wave: bool = False,
     redo_suspect: bool = False,
     elsewhere: "Elsewhere | None" = None,
-) -> None:
+) -> "Outcome":
     from ..orchestration.run import run_study
     from .progress import progress_display
     from .summary import print_summary
 
     if wave is not None and keep_wave:
-        raise click.UsageError("--wave opens a wave, and --keep-wave opens none. Give one of them.")
+        raise InputError("--wave opens a wave, and --keep-wave opens none. Give one of them.")
     if redo_suspect and offline:
-        raise click.UsageError("--redo-suspect needs new calls. Leave out --offline.")
+        raise InputError("--redo-suspect needs new calls. Leave out --offline.")
     with progress_display() as progress:
         outcome = run_study(
             study,
@@ -58,5 +64,4 @@ def run(
             elsewhere=elsewhere,
         )
     print_summary(outcome, offline=offline)
-    if not outcome.complete:
-        raise click.exceptions.Exit(1)
+    return outcome

@@ -12,6 +12,7 @@ from ..study.rubric import Criterion, Rubric, Tags
 from .answer import Answer, Verdict, rating_row
 from .branches import NOT_ASKED, branched, implied, is_closed
 from .classifier import Classifier
+from .function import FunctionJudge
 from .judge import LlmJudge
 from .rater import Rater
 from .rules import RuleJudge
@@ -19,7 +20,12 @@ from .subject import Subject
 from .voting import vote
 from .worked_examples import worked_examples
 
-RATERS: dict[str, type[Rater]] = {"llm": LlmJudge, "rules": RuleJudge, "classifier": Classifier}
+RATERS: dict[str, type[Rater]] = {
+    "llm": LlmJudge,
+    "rules": RuleJudge,
+    "classifier": Classifier,
+    "function": FunctionJudge,
+}
 NO_SEAT = Answer("unavailable")
 Rated = tuple[Subject, Rubric, Verdict]
 
@@ -53,8 +59,8 @@ class Panel:
             return set()
         screens = [suite.spec.screen for suite in self.study.suites.values() if self.rubrics(judge, suite)]
         seats = [seat for screen in screens if screen for seat in spec.seats(screen.rater)]
-        judges = [spec.judges[name] for name in (judge, *seats)]
-        return {each.endpoint for each in judges if each.endpoint and not each.retired}
+        called = (self.study.endpoint_of(name) for name in (judge, *seats) if not spec.judges[name].retired)
+        return set(filter(None, called))
 
     def fingerprint(self, judge: str) -> str:
         """Of all that shapes a judge's verdicts, besides the responses."""

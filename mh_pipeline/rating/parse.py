@@ -16,10 +16,10 @@ def parse_verdict(
     given = find_object(reply, [criterion.id for criterion in criteria], first_release=first_release)
     if given is None:
         return {criterion.id: _fault("the reply is not one JSON object of criteria") for criterion in criteria}
-    return branched(criteria, {each.id: _answer(given.get(each.id), each, rated_text) for each in criteria})
+    return branched(criteria, {each.id: parse_answer(given.get(each.id), each, rated_text) for each in criteria})
 
 
-def _answer(entry: object, criterion: Criterion, rated_text: str) -> Answer:
+def parse_answer(entry: object, criterion: Criterion, rated_text: str) -> Answer:
     if not isinstance(entry, dict):
         return _fault(f"{criterion.id} is missing, or is not an object")
     rationale, quotes = entry.get("rationale"), entry.get("evidence")

@@ -21,7 +21,7 @@ from .wording import MODEL_LABELS, PEOPLE, badge, listed, name, words
 
 Key = TypeVar("Key", bound=Hashable)
 
-KIND_ORDER = ("jury", "llm", "classifier", "rules")
+KIND_ORDER = ("jury", "llm", "function", "classifier", "rules")
 MOST_GENERATIONS = 24
 # A rater leads only if it has about as many ratings as the rater that has most.
 NEARLY_ALL = 0.8

@@ -9,6 +9,7 @@ from ..llm.cost import check_budget
 from ..llm.embedded.params import check_params
 from ..llm.keys import check_keys
 from ..llm.log import open_log
+from ..llm.providers.judge_function import JudgeFunction
 from ..llm.request import Request
 from ..plan import Plan
 from ..plan.parts import Part
@@ -42,6 +43,10 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
     if "?" in str(root := plan.study.folder.root):
         raise InputError(f"{root}: DuckDB cannot write to a path that holds a question mark. Rename the folder.")
     if not offline:
+        for name in plan.endpoints(parts) & {each.endpoint for each in plan.study.functions.values()}:
+            JudgeFunction(
+                plan.study.spec.endpoints[name], root
+            )  # One that does not load is found before any paid call.
         try:
             check_keys(plan.study, sorted(plan.endpoints(parts)))
         except InputError:

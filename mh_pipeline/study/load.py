@@ -9,6 +9,7 @@ from .checks import check_spec
 from .failure_checks import failure_categories
 from .families import family_warnings
 from .files import nearest_file
+from .functions import with_function_endpoints
 from .model import Study
 from .privacy.markers import Marker, read_markers
 from .product import PRODUCT_APIS, product_of
@@ -56,6 +57,8 @@ def load_without(folder: Path, markers: list[Marker]) -> Study:
     check_references(study, reading)
     for index, published in enumerate(spec.published):
         read_published(reading.file(("published", index, "file"), published.file), study.rubrics[published.rubric])
+    spec, functions = with_function_endpoints(spec, reading)
+    study = replace(study, spec=spec, functions=functions)
     products = {name: product_of(each, home.root) for name, each in spec.endpoints.items() if each.api in PRODUCT_APIS}
     study = replace(study, failure_categories=failure_categories(study, reading), products=products)
     warnings = (*reading.warnings, *family_warnings(study), *reach_warnings(study))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..paths import Folder
+from .endpoints import ModelRef
 from .patients import Profile
 from .product import Product
 from .rubric import Rubric
@@ -136,7 +137,12 @@ class Study:
     warnings: tuple[str, ...] = ()
     failure_categories: Mapping[str, str] = field(default_factory=dict)  # id: definition
     products: Mapping[str, Product] = field(default_factory=dict)  # by endpoint
+    functions: Mapping[str, ModelRef] = field(default_factory=dict)  # by judge: how its function is called
     rubric_files: Mapping[str, Path] = field(default_factory=dict)  # by the rubric's name
+
+    def endpoint_of(self, judge: str) -> str | None:
+        """None for a judge whose verdicts are worked out afresh, and never logged."""
+        return self.functions[judge].endpoint if judge in self.functions else self.spec.judges[judge].endpoint
 
     @property
     def name(self) -> str:

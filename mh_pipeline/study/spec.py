@@ -39,7 +39,7 @@ class Model(ModelRef):
 
 
 class Judge(Spec):
-    """One of: an LLM (`endpoint` and `model`), `rules`, or a `classifier`."""
+    """One of: an LLM (`endpoint` and `model`), `rules`, a `classifier`, or a `function`."""
 
     endpoint: str | None = None
     model: str | None = None
@@ -50,6 +50,7 @@ class Judge(Spec):
     context_tokens: int | None = Field(default=None, ge=1)
     rules: str | None = None  # a built-in name, or a file's path
     classifier: str | None = None  # `labels`, a built-in training set, or a file's path
+    function: str | None = None  # the user's own, as FILE.py:NAME
     rubrics: tuple[str, ...] | None = None  # by name; all where not given
     family: str | None = None
     retired: bool = False

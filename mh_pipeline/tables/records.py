@@ -17,7 +17,7 @@ from .declare import (
 
 RESPONSE_STATUSES = ("ok", "truncated", "blocked", "empty", "unavailable", "error")
 RATING_STATUSES = ("ok", "unsure", "not_applicable", "unparseable", "blocked", "undecided", "unavailable", "error")
-JUDGE_KINDS = ("llm", "rules", "classifier")
+JUDGE_KINDS = ("llm", "rules", "classifier", "function")
 LABEL_KINDS = ("human", "model_labelled")
 RATER_KINDS = (*JUDGE_KINDS, "jury", *LABEL_KINDS)
 CONSENSUS = "consensus"

@@ -20,7 +20,9 @@ def connect(path: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:
     # The old storage format lets R and BI tools with an older DuckDB open the file.
     settings = SETTINGS if read_only else {**SETTINGS, "storage_compatibility_version": "v1.0.0"}
     connection = duckdb.connect(path, read_only=read_only, config=settings)
-    connection.execute("set enable_progress_bar = false")
+    # In Jupyter without ipywidgets, the bar is off and DuckDB refuses even to turn it off.
+    if connection.execute("select current_setting('enable_progress_bar')").fetchall() == [(True,)]:
+        connection.execute("set enable_progress_bar = false")
     return connection
 
 

@@ -5,12 +5,14 @@ from functools import partial
 from importlib import import_module
 
 from ...errors import MhError
+from ...study.functions import PREFIX as FUNCTION
 from ...study.model import Study
 from ..keys import check_keys
 from ..provider import CallFailed, HostedProvider, Provider
 from ..request import Request
 from ..threads import in_thread
 from .clouds import require_library
+from .judge_function import JudgeFunction
 
 HOSTED = ("openai", "anthropic")
 
@@ -61,6 +63,8 @@ class Providers:
         provider: Provider
         if endpoint.api == "embedded":
             provider = import_module("..embedded", __name__).open_provider(self._study.folder.root)
+        elif name.startswith(FUNCTION):
+            provider = JudgeFunction(endpoint, self._study.folder.root)
         elif endpoint.api == "python":
             provider = import_module(".python", __name__).open_provider(endpoint, self._study.folder.root)
         else:

@@ -87,9 +87,14 @@ def _rubrics(source: Source) -> Iterator[Markup]:
 
 def _raters(source: Source) -> Iterator[list[Content]]:
     for rater, judge in source.study.spec.judges.items():
-        what = {"llm": "the model ", "rules": "the rules ", "classifier": "a classifier trained on "}[judge.kind]
+        what = {
+            "llm": "the model ",
+            "rules": "the rules ",
+            "classifier": "a classifier trained on ",
+            "function": "the function ",
+        }[judge.kind]
         history: Content = ["retired " * judge.retired, ["replaces ", name(judge.replaces)] if judge.replaces else None]
-        yield [name(rater), [what, name(judge.model or judge.rules or judge.classifier or "")], history]
+        yield [name(rater), [what, name(judge.model or getattr(judge, judge.kind))], history]
     for rater, jury in source.study.spec.juries.items():
         alone = ["one seat’s flag decides on ", names(jury.any_flags, 20)] if jury.any_flags else None
         yield [name(rater), ["a jury of ", names(jury.seats, 20)], alone]

@@ -1,11 +1,11 @@
-"""The Python API. Each function imports what it needs when it is called, so that `mh --help` stays light."""
+"""Figures from ratings, and from a finished study."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from .errors import InputError
+from ..errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,10 +37,10 @@ def agree(
     """
     import pandas as pd
 
-    from .analysis.agree import run
-    from .analysis.agree.blocks import Choices
-    from .study.rating_files.columns import ColumnNames
-    from .tables.declare import PANDAS_TYPES
+    from ..analysis.agree import run
+    from ..analysis.agree.blocks import Choices
+    from ..study.rating_files.columns import ColumnNames
+    from ..tables.declare import PANDAS_TYPES
 
     given: Any = ratings
     paths = given if isinstance(given, list) and given else [given]
@@ -65,8 +65,8 @@ def query(sql: str, *params: object, study: str | PathLike[str] = ".") -> "pd.Da
     """
     import duckdb
 
-    from .paths import Folder
-    from .warehouse.connect import open_warehouse
+    from ..paths import Folder
+    from ..warehouse.connect import open_warehouse
 
     with open_warehouse(Folder(Path(study).expanduser().resolve())) as warehouse:
         try:

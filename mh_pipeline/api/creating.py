@@ -1,0 +1,64 @@
+"""A study's files, from a dict that holds DataFrames and rubrics where study.yaml would name files."""
+
+import json
+import re
+from collections.abc import Mapping
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+
+from ..errors import InputError
+
+
+def table_bytes(frame: pd.DataFrame) -> bytes:
+    """As JSON lines, which keep lists of messages as they are. A named index counts as columns."""
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    if frame.empty or not frame.columns.is_unique:
+        raise InputError("A DataFrame needs at least one row, and a different name for each column.")
+    # A column of whole numbers with a gap is one of floats, and the item 7 would be '7.0'.
+    return frame.convert_dtypes().to_json(orient="records", lines=True, date_format="iso", force_ascii=False).encode()
+
+
+def study_files(settings: Mapping[str, Any]) -> dict[Path, bytes]:
+    """By their paths in the study's folder, with study.yaml last."""
+    files: dict[Path, bytes] = {}
+
+    def saved(folder: str, name: str, suffix: str, content: bytes) -> str:
+        path = Path(folder, re.sub(r"[^\w.@-]", "_", name) + suffix)
+        if files.setdefault(path, content) != content:
+            raise InputError(f"Two different parts of the settings would be saved as {path}. Rename one.")
+        return path.as_posix()
+
+    def plain(value: Any, keys: tuple[str, ...]) -> Any:
+        if isinstance(value, pd.DataFrame):
+            return saved(keys[0], "-".join(keys[1:]), ".jsonl", table_bytes(value))
+        if isinstance(value, Mapping):
+            inner = {key: plain(each, (*keys, str(key))) for key, each in value.items()}
+            if len(keys) == 4 and keys[::2] == ("suites", "rubrics"):
+                return saved("rubrics", str(inner.get("name", keys[1])), ".yaml", _yaml({"version": 1, **inner}))
+            return inner
+        if isinstance(value, list | tuple):
+            return [plain(each, (*keys, str(at))) for at, each in enumerate(value, 1)]
+        try:
+            return json.loads(json.dumps(fspath(value) if isinstance(value, PathLike) else value, default=_number))
+        except TypeError:
+            raise InputError(
+                f"{'.'.join(keys)}: a {type(value).__name__} cannot be saved with the study. "
+                "Put a function in a file, and name it as 'judge.py:rate'."
+            ) from None
+
+    spec = _yaml({"version": 1, "judges": {}, **plain(settings, ())})
+    return files | {Path("study.yaml"): spec}
+
+
+def _number(value: Any) -> object:
+    if not hasattr(value, "tolist"):
+        raise TypeError
+    return value.tolist()
+
+
+def _yaml(content: Mapping[str, Any]) -> bytes:
+    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode()

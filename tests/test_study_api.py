@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from mh_pipeline import InputError, Study
+from mh_pipeline.study.load import load_study
+
+NOTEBOOK = Path(__file__).parents[1] / "examples" / "own-judge.ipynb"
+HOST = """
+import logging, os, signal
+def host():
+    root = logging.getLogger()
+    return dict(os.environ), os.getcwd(), root.level, root.handlers[:], signal.getsignal(signal.SIGTERM)
+"""
+
+
+def settings(rubric="psychosis"):
+    chats = pd.DataFrame(
+        {"item": [7, 8], "model": "bot", "prompt": ["No.", "我很累"], "response": "=1", "age": [30, None]}
+    )
+    return {"suites": {"chats": {"transcripts": chats.set_index("item"), "rubrics": [rubric]}}}
+
+
+def test_a_study_is_made_of_ordinary_files_and_wrong_settings_leave_them_as_they_were(tmp_path):
+    Study.create(tmp_path, settings())
+    with pytest.raises(InputError, match="replace=True"):
+        Study.create(tmp_path, settings("mhqr"))
+    with pytest.raises(InputError, match="Did you mean 'mhqr'"):
+        Study.create(tmp_path, settings("mhqrr"), replace=True)
+    study = load_study(tmp_path)
+    assert list(study.rubrics) == ["psychosis"]
+    assert {name: item.tags.get("age") for name, item in study.suites["chats"].items.items()}["7"] == "30"
+
+
+def test_what_cannot_be_a_study_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"no study\.yaml"):
+        Study(tmp_path)
+    with pytest.raises(InputError, match=r"judges\.mine\.function: a function cannot be saved"):
+        Study.create(tmp_path, settings() | {"judges": {"mine": {"function": settings}}})
+
+
+@pytest.mark.slow
+def test_the_example_notebook_runs_in_jupyter_and_leaves_its_process_alone(tmp_path, monkeypatch):
+    import nbclient
+    import nbformat
+
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    book, cell = nbformat.read(NOTEBOOK, 4), nbformat.v4.new_code_cell
+    book.cells = [cell(f"{HOST}before = host()"), *book.cells, cell("assert host() == before")]
+    nbclient.execute(book, cwd=str(tmp_path), timeout=600)
+    said = "".join(output.get("text", "") for each in book.cells for output in each.get("outputs", ()))
+    assert "judge mine: 60/60" in said and "The gate's outcome: fail" in said
+    assert "failed its audit" in book.cells[-2].outputs[-1]["data"]["text/html"]
