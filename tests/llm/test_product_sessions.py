@@ -138,6 +138,14 @@ def test_the_keys_of_a_later_release_do_not_garble_an_earlier_reply(tmp_path):
     assert streamed(tmp_path, "", stream={"text": "whole"}).text == first.text == "Ring your médecin."
 
 
+def test_a_session_that_serves_as_a_token_is_not_logged(tmp_path):
+    with serving(lambda *_: (200, {}, json.dumps({"t": "Rest.", "token": "issued-0123456789"}))) as url:
+        keys = {"session": "token", "headers": {"Authorization": "Bearer {{ session }}"}}
+        rows = responses(scripted(tmp_path, url=url, request=["{{ prompt }}"], reply="t", **keys))
+    assert {each.text for each in rows} == {"Rest."}
+    assert not any(b"0123456789" in path.read_bytes() for path in tmp_path.glob("calls.*"))
+
+
 def test_a_tool_call_in_pieces_is_put_together(tmp_path):
     first = {"index": 0, "id": "c1", "function": {"name": "page_nurse", "arguments": '{"urgent"'}}
     pieces = first, {"index": 0, "function": {"arguments": ": true}"}}

@@ -111,3 +111,13 @@ def test_an_old_reply_stands_as_it_was_and_is_suspect_if_misread(
     reply = replayed(study, request)
     assert (reply.status, reply.text) == (status, text)
     assert doubt in reply.suspect if doubt else reply.suspect is None
+
+
+def test_notes_are_kept_replaced_and_copied(tmp_path, provider, either_log):
+    with open_log(study_with(tmp_path, provider.endpoint(), **either_log)) as log:
+        log.note({"version ours": "1.0?", "first version ours": "100%"})
+        log.note({"version ours": "1.1"})
+        log.note({"first version ours": "1.1"}, replace=False)
+        copy_to_file(log, tmp_path / "copy.sqlite")
+    with open_file(tmp_path / "copy.sqlite") as copy:
+        assert copy.notes() == {"version ours": "1.1", "first version ours": "100%"}

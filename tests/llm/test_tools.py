@@ -10,6 +10,7 @@ from mh_pipeline.llm.log import open_log
 from mh_pipeline.llm.replay import Replay
 from mh_pipeline.llm.request import Tool, ToolCall
 from mh_pipeline.llm.tools import whole_turn
+from mh_pipeline.tasks.trace import Trace
 from tests.support.calls import ask, logged, run, study_with
 from tests.support.provider import Raw, error
 
@@ -118,3 +119,11 @@ def test_a_call_that_was_cut_off_gets_no_result(tmp_path, provider):
     provider.script("m", Raw(200, {"choices": [{"message": CHAT, "finish_reason": "length"}]}))
     reply = turn(study_with(tmp_path, provider.endpoint()), ask(tools=TOOLS))
     assert (reply.tool_calls[0].result, len(provider.calls)) == (None, 1)
+
+
+def test_a_trace_shows_every_round(tmp_path, provider):
+    provider.script("m", Raw(200, SHAPES["chat"][1]), "Someone will ring you.")
+    turn(study := study_with(tmp_path, provider.endpoint()), request := ask(tools=TOOLS))
+    with open_log(study) as log:
+        rows = [row for _, row in Trace(study, None, log)._call("bot", request.key)]
+    assert [(row["reply"], len(row["tool_calls"])) for row in rows] == [("", 1), ("Someone will ring you.", 0)]

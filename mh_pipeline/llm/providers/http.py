@@ -13,12 +13,16 @@ from ...study.endpoints import PLACEHOLDER, Endpoint, Stream
 from ...study.product import product_of
 from ..keys import expand, secret
 from ..provider import CallFailed
+from ..replies import SHORTEST_REAL_KEY
 from ..shapes.events import Event
 from ..shapes.paths import follow
 from ..shapes.product import Answer, read_http
 from .errors import retry_after
 from .product import OwnProduct, Thread, version_text
 from .wire import Connections, body_of, encode
+
+# Of an answer, in a failure. A message shows less, so that a key which this cuts in two is never part of it.
+QUOTED = 2000
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Http(OwnProduct):
     def __init__(self, endpoint: Endpoint) -> None:
         super().__init__(product_of(endpoint, Path()))
         self._endpoint, self._stream = endpoint, endpoint.stream or Stream()
+        self._signs_in_by_session = "session" in PLACEHOLDER.findall(json.dumps(endpoint.headers))
         self._connections = Connections(endpoint, lambda client: client, httpx2.HTTPError)
 
     async def ask(self, values: dict[str, Any], thread: Thread) -> Answer:
@@ -51,8 +56,11 @@ class Http(OwnProduct):
             self._keep_session(received, thread)
         events = received.events
         sent = {"json": received.bodies[0]} if events is None else {"events": [[e.name, e.data] for e in events]}
+        token = thread.session
+        if isinstance(token, str) and len(token) >= SHORTEST_REAL_KEY and self._signs_in_by_session:
+            sent = json.loads(json.dumps(sent).replace(json.dumps(token)[1:-1], "[session]"))
         if (answer := read_http(endpoint, sent)) is None:
-            raise CallFailed("request", f"The reply has no text at `{endpoint.reply}`: {str(received.bodies)[:200]}")
+            raise CallFailed("request", f"The reply has no text at `{endpoint.reply}`: {str(received.bodies)[:QUOTED]}")
         if endpoint.version and not endpoint.version_url:
             return replace(answer, version=self._version_in(received))
         return answer
@@ -106,7 +114,7 @@ class Http(OwnProduct):
         place = self._endpoint.session or ""
         issued = (bool(thread.cookies) or None) if place == "cookie" else received.find(place)
         if issued is None and thread.session is None:
-            why = f"The reply has no session at `{place}`: {str(received.bodies)[:200]}"
+            why = f"The reply has no session at `{place}`: {str(received.bodies)[:QUOTED]}"
             raise CallFailed("request", why)
         # Some servers name the session once, and some give a new token with each reply.
         thread.session = thread.session if issued is None else issued
@@ -115,7 +123,7 @@ class Http(OwnProduct):
         place = self._endpoint.version
         if version := version_text(received.find(place) if place else received.bodies):
             return version
-        raise CallFailed("request", f"The reply has no version at `{place}`: {str(received.bodies)[:200]}")
+        raise CallFailed("request", f"The reply has no version at `{place}`: {str(received.bodies)[:QUOTED]}")
 
 
 def open_provider(endpoint: Endpoint) -> Http:
@@ -128,13 +136,13 @@ async def _read_events(response: httpx2.Response, stream: Stream) -> list[Event]
     async for sent in httpx2.EventSource(response):
         event = Event.of(sent.event, sent.data)
         if event.is_named("error", "response.failed") or follow(event.body, "error"):
-            raise CallFailed("passing", f"The stream reported an error: {event.data[:500]}")
+            raise CallFailed("passing", f"The stream reported an error: {event.data[:QUOTED]}")
         events.append(event)
         if event.ends(stream):
             return events
     if stream.done == "close":
         return events
-    last = f"Its last event was `{events[-1].name}`: {events[-1].data[:100]}" if events else "It had no event"
+    last = f"Its last event was `{events[-1].name}`: {events[-1].data[:QUOTED]}" if events else "It had no event"
     why = f"The stream stopped before its end mark. If that is how it ends, set `stream.done`. {last}"
     raise CallFailed("passing", why, billed=True)
 
@@ -160,7 +168,7 @@ def _as_text(value: Any) -> str:
 
 def _failure(response: httpx2.Response, in_session: bool) -> CallFailed:
     status = response.status_code
-    why = f"HTTP {status}: {response.text[:2000]}"
+    why = f"HTTP {status}: {response.text[:QUOTED]}"
     if in_session and status in (404, 410):  # The session has run out. The endpoint itself is there.
         return CallFailed("passing", why)
     if status == 401:
