@@ -9,8 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from mh_pipeline.dialogue.suspicion import EDITED
+from mh_pipeline.errors import InputError
 from mh_pipeline.llm.request import ToolCall
 from mh_pipeline.llm.shapes.events import MIXED
+from mh_pipeline.tasks.export import _refuse_written_secrets
 from tests.support.calls import ask, run, study_with
 from tests.support.products import responses
 from tests.support.studies import make_study
@@ -221,3 +223,12 @@ def test_another_request_url_or_version_makes_the_replies_suspect_and_another_li
         assert suspect(url=f"{url}/beta") == suspect(request={"q": "{{ prompt }}", "tone": "brisk"}) == EDITED
         said["release"] = "8"
         assert "version 7 of the product, which now reports 8" in suspect()
+
+
+@pytest.mark.parametrize(
+    "keys", [{"version_url": "http://127.0.0.1/v?token=abc"}, {"session_request": {"password": "abc"}}]
+)
+def test_a_secret_written_for_a_session_or_a_version_stops_an_export(tmp_path, keys):
+    study = scripted(tmp_path, url="http://127.0.0.1/", request=["{{ messages }}"], reply="t", **keys)
+    with pytest.raises(InputError, match=next(iter(keys))):
+        _refuse_written_secrets(study)
