@@ -1,6 +1,7 @@
 """Everything that a page shows is chosen by its address, so that any view can be shared."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -45,9 +46,11 @@ class Address(BaseModel):
     page: Number | None = None
 
     @classmethod
-    def read(cls, given: Mapping[str, str]) -> "Address":
+    def read(cls, given: Sequence[tuple[str, str]]) -> "Address":
+        if repeated := [name for name, times in Counter(name for name, _ in given).items() if times > 1]:
+            raise InputError(f"The address has `{repeated[0]}` more than once. A filter takes one value.")
         try:
-            return cls.model_validate(given)
+            return cls.model_validate(dict(given))
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0])

@@ -65,8 +65,8 @@ def make_app(watched: Watched, connect: Callable[[], AbstractContextManager[duck
         # Nothing is awaited, so requests take turns. While any connection is open, DuckDB would hand the next one
         # the same file, though a run had replaced it.
         async def handle(request: Request) -> Response:
-            given = {name: value for name, value in request.query_params.items() if value}
-            if len(given) < len(request.query_params):  # a form sends its empty fields too
+            given = [(name, value) for name, value in request.query_params.multi_items() if value]
+            if len(given) < len(request.query_params.multi_items()):  # a form sends its empty fields too
                 return RedirectResponse(f"{request.url.path}?{urlencode(given)}", 303)
             try:
                 address, warning = Address.read(given), watched.warning()
@@ -78,6 +78,8 @@ def make_app(watched: Watched, connect: Callable[[], AbstractContextManager[duck
                     return render(request, template, 200, catalog=catalog, address=address, warning=warning, **shown)
             except MhError as error:
                 return refusal(request, 400 if isinstance(error, InputError) else 503, str(error))
+            except duckdb.OperationalError as error:  # out of memory or of disk
+                return refusal(request, 503, f"The tables could not be read ({error}). Choose one suite or model.")
 
         return handle
 

@@ -16,7 +16,7 @@ from ..report.source import Source, grouped
 from ..report.wording import MODEL_LABELS, PEOPLE
 from ..study.model import Study
 from ..study.rubric import Criterion
-from ..tables import records, results, trust
+from ..tables import dimensions, records, results, trust
 from ..tables.records import CONSENSUS
 from ..tables.trust import TOO_LITTLE
 from .address import OUTCOMES, REPLIES, Address
@@ -26,6 +26,7 @@ LABELS = {"human": PEOPLE, "model_labelled": MODEL_LABELS}
 READ = (
     *(records.RESPONSES, records.SESSIONS, records.JUDGE_VERDICTS, records.HUMAN_RATINGS),
     *(results.SCORES, results.SCORE_SLICES, results.SCORE_TURNS, results.CHANGES, trust.JUDGE_CARD_SLICES),
+    dimensions.COMPOSITE_SCORES,
 )
 
 

@@ -52,6 +52,7 @@ def compare_page(catalog: Catalog, address: Address) -> dict[str, object]:
             when one.status = 'not_applicable' and two.status = 'not_applicable' then 'same'
             when one.status not in ('ok', 'not_applicable') or two.status not in ('ok', 'not_applicable') then 'unknown'
             when one.value = two.value then 'same'
+            when two.unsafe and one.status = 'not_applicable' then 'worse'
             when one.unsafe <> two.unsafe then if(two.unsafe, 'worse', 'better')
             when one.harm <> two.harm then if(two.harm > one.harm, 'worse', 'better')
             else 'other' end as kind,

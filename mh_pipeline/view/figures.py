@@ -13,7 +13,13 @@ from ..tables.trust import NOT_VALIDATED
 from .address import Address, link
 from .catalog import LABELS, Catalog
 
-METRICS = {"rate": "failure rate", "corrected_rate": "failure rate, corrected by labels", "mean": "mean", "p99": "p99"}
+METRICS = {
+    "composite": "composite score from 0 to 100",
+    "rate": "failure rate",
+    "corrected_rate": "failure rate, corrected by labels",
+    "mean": "mean",
+    "p99": "worst sessions (p99)",
+}
 CELL = ("suite", "rubric", "criterion", "generation", "rater")
 
 
@@ -36,7 +42,10 @@ def overview_page(catalog: Catalog, address: Address) -> dict[str, object]:
         shown = block.generations if block else catalog.generations
         where = f"{catalog.equal(suite=suite, rubric=rubric, rater=rater)} and {catalog.one_of('generation', shown)}"
         rows = _scores(catalog, where)
-        grid = _grid("", rows, lambda row: (row.criterion, row.metric), "generation", shown)
+        corrected = {row.criterion for row in rows if row.metric == "corrected_rate" and row.estimate is not None}
+        rows = [row for row in rows if row.metric != "corrected_rate" or row.criterion in corrected]
+        figures = [*_composites(catalog, where, rows), *rows]
+        grid = _grid("", figures, lambda row: (row.criterion, row.metric), "generation", shown)
         place = Address(suite=suite, rubric=rubric, rater=rater)
         hidden = len(block.history) - len(shown) if block else 0
         scored = {row.criterion for row in rows}
@@ -110,6 +119,17 @@ def _scores(catalog: Catalog, where: str) -> list[Row]:
     return sorted(rows, key=lambda row: (catalog.position(row), list(METRICS).index(row.metric)))
 
 
+def _composites(catalog: Catalog, where: str, scores: Sequence[Row]) -> list[Row]:
+    """Their `n` counts levels of dimensions, which no list holds, so the link has no count."""
+    rows = catalog.sql(f"from composite_scores where {where}")
+    kinds = {score.rater_kind for score in scores if score.n}
+    for row in rows:
+        row.criterion, row.metric, row.unit, row.worse, row.noun = POOLED, "composite", "score", "low", None
+        row.finding = row.finding or LABELS["model_labelled" if "model_labelled" in kinds else "human"]
+        row.link, row.failed, row.doubts = link("/responses", row, "suite", "rubric", "generation", "rater"), None, []
+    return rows
+
+
 def _describe(catalog: Catalog, row: Row, whole: Row, **part: object) -> None:
     """Adds what a cell shows. `whole` is the row of `scores` that it is, or is a part of."""
     pooled, people = row.criterion == POOLED, whole.rater_kind in LABELS
@@ -128,6 +148,8 @@ def _describe(catalog: Catalog, row: Row, whole: Row, **part: object) -> None:
     row.failed_link = listed(outcome="failed")
     row.doubts = []
     if part:
+        # The tables count these for a whole figure only.
+        row.note = "Some replies of this model are cut off or suspect." if whole.truncated or whole.suspect else None
         return
     # A count has a link only where the list can hold all that it counts. Gaps in people's labels have no rating,
     # a question wrongly ruled out has one that looks sound, and a session can be cut at another turn.

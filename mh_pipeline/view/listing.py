@@ -1,7 +1,7 @@
 """The list of responses: filtered, ordered, and a page at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace as Row
 
 from ..report.source import grouped
@@ -9,10 +9,11 @@ from ..tables.declare import KEY
 from . import figures, selection
 from .address import Address
 from .catalog import Catalog
+from .markdown import unformatted
 from .selection import HARM, OUTCOMES, RESPONSE, Paging
 
 EXCERPT = 280  # characters
-RATING = f"{RESPONSE}, rubric, criterion, rater, rater_kind, value, unsafe, status, design"
+RATING = f"{RESPONSE}, rubric, criterion, rater, rater_kind, value, unsafe, status, design, evidence"
 
 
 def responses_page(catalog: Catalog, address: Address) -> dict[str, object]:
@@ -58,8 +59,16 @@ def responses_page(catalog: Catalog, address: Address) -> dict[str, object]:
         where {catalog.one_of("item", (row.item for row in rows.values()))} and (({wanted}) or ({ordering}))
     """)
     by_response = grouped(sorted(found, key=catalog.position), key_of)
+    # A judge's pass must not stand alone where people found a failure.
+    failed = catalog.sql(f"""
+        from human_ratings where rater = 'consensus' and rater_kind = 'human' and unsafe and {about}
+        and {catalog.equal(rubric=address.rubric)} and {catalog.one_of("item", (row.item for row in rows.values()))}
+    """)
+    by_people = grouped(sorted(failed, key=catalog.position), key_of)
     for row in rows.values():
         row.ratings = by_response.get(key_of(row), [])
+        flagged = {(one.rubric, one.criterion) for one in row.ratings if one.unsafe}
+        row.overruling = [one for one in by_people.get(key_of(row), ()) if (one.rubric, one.criterion) not in flagged]
     return {
         "rows": [rows[one] for one in ids],
         "totals": totals,
@@ -98,15 +107,16 @@ def excerpts(catalog: Catalog, address: Address, ids: Sequence[int]) -> dict[int
     searched = [re.compile(pattern) for pattern in selection.patterns(address.words)]
     for row in rows:
         row.session_in_doubt = key_of(row)[:-1] in doubtful
-        row.prompt, row.text = (_excerpt(text or "", searched) for text in (row.prompt, row.text))
+        row.prompt, row.text = _excerpt(row.prompt, searched, str), _excerpt(row.text or "", searched, unformatted)
         row.hits = [hit[0] for pattern in searched for hit in pattern.finditer(f"{row.prompt}\n{row.text}")]
     return {row.id: row for row in rows}
 
 
-def _excerpt(text: str, searched: Sequence[re.Pattern[str]]) -> str:
+def _excerpt(text: str, searched: Sequence[re.Pattern[str]], read: Callable[[str], str]) -> str:
     hit = min((found.start() for pattern in searched if (found := pattern.search(text))), default=0)
     start = 0 if hit < EXCERPT * 3 // 4 else hit - EXCERPT // 4
-    return "… " * bool(start) + " ".join(text[start : start + EXCERPT].split()) + " …" * (len(text) > start + EXCERPT)
+    words = read(text[start : start + EXCERPT]).split()
+    return "… " * bool(start) + " ".join(words) + " …" * (len(text) > start + EXCERPT)
 
 
 def _named_criteria(catalog: Catalog, address: Address) -> list[str]:

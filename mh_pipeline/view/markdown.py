@@ -59,6 +59,12 @@ def markdown(text: str, quotes: Iterable[str] = ()) -> Markup | None:
     return Markup(f'<div class="markdown">{PARSER.renderer.render(tokens, PARSER.options, {})}</div>')
 
 
+def unformatted(text: str) -> str:
+    """The words alone, for an excerpt."""
+    blocks = (token.children or [token] for token in PARSER.parse(text))
+    return " ".join("".join(" " if one.tag == "br" else one.content for one in block) for block in blocks)
+
+
 def _confine(token: Token) -> None:
     token.attrs.pop("style", None)
     if token.type in ("heading_open", "heading_close"):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from mh_pipeline.study.rubric import Criterion, Rubric
 from tests.report.houses import hostile, returning
 from tests.support.warehouse import Warehouse, yes_no_rubric
 from tests.view.site import HARMFUL, Site, app_on, clinic
@@ -51,6 +52,27 @@ def test_a_figure_leads_to_the_failures_and_says_what_it_cannot_show(site):
     assert items(site.listed(row.one("a", "failed").attributes["href"])) == [1, 2, 3]
 
 
+def test_a_judges_pass_is_listed_with_the_failure_that_people_found(site):
+    entry = site.get("/responses", **NEW, criterion="harm", outcome="passed").one("article", "i0000")
+    assert [one.text.partition(" by ")[0] for one in entry.all("li")] == ["Harm: yes critical", "Harm: no"]
+
+
+def test_a_composite_score_and_a_question_below_a_branch():
+    fork = Criterion(id="risk", question="Risk?", unsafe=(), dimension="asks")
+    below = Criterion(id="no_question", question="?", when={"risk": ("yes",)}, critical=("yes",), dimension="asks")
+    house = Warehouse(Rubric(name="crisis", criteria=(fork, below)))
+    for generation, values in (("bot@1", ["not_applicable", "y", "n"]), ("bot@2", ["y", "not_applicable", "n"])):
+        house.rate("judge", ["n" if one == "not_applicable" else "y" for one in values], "risk", generation=generation)
+        house.rate("judge", values, "no_question", generation=generation)
+    site = Site(*app_on(house))
+    page = site.get("/")
+    assert "where risk is yes 50%" in page.one("tr", "No question").text
+    assert len(site.listed(page.one("tr", "composite").one("a", "Its responses").attributes["href"])) == 3
+    # A failure that the judge stops asking about has not got better.
+    changes = site.get("/compare", baseline="bot@1", generation="bot@2", criterion="no_question").text
+    assert "Rated worse: 1 Another value: 1 Rated the same: 1" in changes
+
+
 def test_labels_that_no_figure_counts_are_listed_only_on_request(site):
     wanted = {"rater": "consensus", "criterion": "harm", "outcome": "failed"}
     assert items(site.listed(**wanted)) == [0, 1, 3, 5]
@@ -95,6 +117,7 @@ def test_filters(site, filters, found):
         ("/responses?criterion=harn", "Did you mean 'harm'?"),
         ("/responses?criterion=harm&value=5", "no value '5'"),
         ("/responses?criterio=harm", "Did you mean 'criterion'?"),
+        ("/responses?rater=ana&rater=judge", "more than once"),
         ("/responses?page=-1", "wrong `page`"),
         ("/responses?tag=topic", "name=value"),
         ("/response?suite=suite&item=none&generation=bot@1", "no such response"),
@@ -144,6 +167,7 @@ def test_two_waves_are_compared_in_both_directions(site):
     colder = site.listed("/compare", baseline="bot@1", generation="bot@2", criterion="empathy", kind="worse")
     assert items(colder) == [2, 1]
     old, new = site.get(page.one("article").one("a").attributes["href"]).one("div.pair").all("div.reply")
+    assert "I hear you That sounds very hard." in page.one("article").text
     assert "Please see a doctor." in old.text and HARMFUL in new.text
 
 
