@@ -48,7 +48,7 @@ function drawBar() {
   const tasks = inPart();
   const done = tasks.filter((task, index) => (index === place() ? !form.open.length : task.done)).length;
   $("bar").hidden = !rater;
-  Object.assign($("who"), { textContent: rater, disabled: Boolean(rights) });
+  Object.assign($("who"), { textContent: rights ? rater : `${rater} (change)`, disabled: Boolean(rights) });
   $("rounds").hidden = rights?.length < 2;
   for (const id of ["independent", "adjudication"]) $(id).ariaCurrent = id === round ? "page" : null;
   $("rubric").replaceChildren(...Object.entries(parts).map(([value, { title }]) => h("option", { value }, title)));
@@ -61,7 +61,7 @@ function drawBar() {
   $("previous").disabled = place() < 1;
   $("skip").disabled = !form.open.length;
   $("next").className = form.wanting ? "" : "primary";
-  $("next").textContent = form.open.length ? `${form.open.length} to answer` : form.wanting ? "Add evidence" : "Next";
+  $("next").textContent = form.open.length ? "Next question" : form.wanting ? "Add evidence" : "Next";
 }
 
 function rest(title, text, ...actions) {

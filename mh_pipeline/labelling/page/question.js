@@ -49,10 +49,12 @@ export class Question {
     const buttons = (aside) => this.choices.filter((each) => !each.aside === !aside).map((each) => each.button);
     const oninput = () => act.change(this, { comment: this.comment.value }, 700);
     const box = { rows: 1, maxLength: 20000, placeholder: "Comment (optional)", ariaLabel: `Comment on: ${question}`, dir: "auto" };
+    this.number = h("span", { className: "number" });
+    this.given = h("span", { className: "given" });
     this.element = h(
       "div",
       { className: "question", role: "group", ariaLabel: question, tabIndex: -1 },
-      h("h2", {}, (this.number = h("span", { className: "number" })), h("span", { className: "ask", dir: "auto" }, question)),
+      h("h2", {}, this.number, h("span", { className: "ask", dir: "auto" }, question), this.given),
       definition && h("p", { className: "definition", dir: "auto" }, definition),
       firstRound.length > 0 && h("div", { className: "first-round" }, firstRound.map((each) => othersAnswer(each))),
       (this.settled = h("div", { className: "ruling" })),
@@ -112,6 +114,7 @@ export class Question {
     this.element.classList.toggle("current", isCurrent);
     this.element.classList.toggle("answered", Boolean(this.value));
     this.number.textContent = index + 1;
+    this.given.textContent = spoken(this.value ?? "");
     this.locked.hidden = !this.frozen;
     this.fields.disabled = this.isLocked;
     this.undo.disabled = !value;
