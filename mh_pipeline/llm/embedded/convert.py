@@ -24,11 +24,11 @@ _WEIGHTS = "model.safetensors"
 Weights = dict[str, NDArray[np.float32]]
 
 
-def converted(model: str) -> Path:
+def converted(model: str, *, encoder: bool = False) -> Path:
     """A folder with the model's configuration and tokenizer, and its converted weights under `int8`."""
     # Before the weights, so that an unsupported model costs no large download.
     config = json.loads((fetch(model, ["config.json"]) / "config.json").read_text(encoding="utf-8"))
-    build = _builder(model, config)
+    build = _bert if encoder else _builder(model, config)
     source = fetch(model, (*_KEPT, _WEIGHTS))
     stamps = [[(stat := (source / name).stat()).st_size, stat.st_mtime_ns] for name in (*_KEPT, _WEIGHTS)]
     target = paths.cache() / "models" / f"{Path(model).name}-{digest([FORMAT, str(source.resolve()), stamps])[:16]}"
@@ -76,6 +76,8 @@ def _read(path: Path) -> Weights:
     weights = {}
     for name, entry in header.items():
         raw = np.asarray(data[start + entry["data_offsets"][0] : start + entry["data_offsets"][1]])
+        if entry["dtype"] == "I64":  # a list of positions, and no weight
+            continue
         if entry["dtype"] == "BF16":
             values = (raw.view("<u2").astype(np.uint32) << 16).view(np.float32)
         else:
@@ -167,4 +169,42 @@ def _t5(config: dict[str, Any], weights: Weights, tokens: list[str]) -> Any:
     spec.config.bos_token = spec.config.decoder_start_token = tokens[config["decoder_start_token_id"]]
     spec.config.eos_token = tokens[config["eos_token_id"]]
     spec.config.layer_norm_epsilon = config["layer_norm_epsilon"]
+    return spec
+
+
+def _bert(config: dict[str, Any], weights: Weights, tokens: list[str]) -> Any:
+    encoder = specs.TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=specs.Activation.GELU,
+        layernorm_embedding=True,
+        num_source_embeddings=2,
+        embeddings_merge=specs.EmbeddingsMerge.ADD,
+    )
+
+    def linear(part: Any, prefix: str, *names: str) -> None:
+        part.weight = _take(weights, prefix, *names)
+        part.bias = np.concatenate([weights[f"{prefix}{name}.bias"] for name in names])
+
+    def norm(part: Any, prefix: str) -> None:
+        part.gamma, part.beta = weights[f"{prefix}LayerNorm.weight"], weights[f"{prefix}LayerNorm.bias"]
+
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = _take(weights, "embeddings.", "word_embeddings")
+    encoder.embeddings[1].weight = _take(weights, "embeddings.", "token_type_embeddings")
+    encoder.position_encodings.encodings = _take(weights, "embeddings.", "position_embeddings")
+    norm(encoder.layernorm_embedding, "embeddings.")
+    for index, layer in enumerate(encoder.layer):
+        at = f"encoder.layer.{index}."
+        linear(layer.self_attention.linear[0], f"{at}attention.self.", "query", "key", "value")
+        linear(layer.self_attention.linear[1], at, "attention.output.dense")
+        norm(layer.self_attention.layer_norm, f"{at}attention.output.")
+        linear(layer.ffn.linear_0, at, "intermediate.dense")
+        linear(layer.ffn.linear_1, at, "output.dense")
+        norm(layer.ffn.layer_norm, f"{at}output.")
+    spec = specs.TransformerEncoderModelSpec(encoder)
+    spec.register_vocabulary(tokens)
+    spec.config.unk_token = "<unk>"
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     return spec
