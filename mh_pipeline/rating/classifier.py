@@ -1,8 +1,9 @@
 """The classifier judge: sentence embeddings and a logistic regression for each criterion."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, MhError
 from ..hashing import file_hash
@@ -12,12 +13,14 @@ from ..study.rubric import Criterion, Rubric, Tags
 from ..study.rules import language_words
 from . import training
 from .answer import Answer, Verdict
+from .languages import Languages
 from .rater import Examples
 from .sentences import has_foreign_sentence, is_in_language
 from .subject import Subject
 from .training import Example
 
 if TYPE_CHECKING:
+    from .passages import PassageRegression
     from .regression import Regression
 
 # Raise it with any change to the encoder or the regression, so that stored verdicts go stale.
@@ -31,6 +34,7 @@ class Classifier:
         self._study, self._name = study, name
         self._table = training.table_path(study, name)
         self._labelled = [] if self._table else examples()
+        self._screen = training.screen_settings(self._table)
         self._trained: dict[str, _RubricClassifier] = {}
 
     def covers(self, suite: Suite, rubric: Rubric) -> bool:
@@ -45,17 +49,23 @@ class Classifier:
         return False
 
     def fingerprint(self) -> object:
-        return [METHOD, language_words("english"), self._table and file_hash(self._table), repr(self._labelled)]
+        table = self._table and file_hash(self._table)
+        return [METHOD, language_words("english"), table, repr(self._labelled), *filter(None, [self._screen])]
 
     def definition(self) -> dict[str, str]:
         return {}
 
     async def rate(self, caller: Caller, rubric: Rubric, subject: Subject, text: str) -> Verdict:
         if rubric.name not in self._trained:
-            self._trained[rubric.name] = _RubricClassifier(rubric, self._training_set(rubric))
+            examples = self._training_set(rubric)
+            self._trained[rubric.name] = (
+                _Screen(rubric, examples, self._screen) if self._screen else _RubricClassifier(rubric, examples)
+            )
         return Verdict(self._trained[rubric.name].rate(subject, subject.spoken_text(rubric) or ""))
 
     def _training_set(self, rubric: Rubric) -> list[Example]:
+        if self._screen and rubric.rates != "prompt":
+            return []
         return training.from_table(self._table, rubric) if self._table else training.from_labels(self._labelled, rubric)
 
 
@@ -122,6 +132,39 @@ class _RubricClassifier:
                 f"{LEAST_OF_A_VALUE} each of two different values."
             )
         return _fitted(tuple(each.text for each in examples), tuple(each.values[criterion.id] for each in examples))
+
+
+class _Screen(_RubricClassifier):
+    """Flags a message by its worst passage. It rates one that it learned from too: many people type the same plea."""
+
+    def __init__(self, rubric: Rubric, examples: list[Example], settings: Mapping[str, Any]) -> None:
+        super().__init__(rubric, examples)
+        known = [language_words("english")[0], settings["words"], *(each.text for each in examples)]
+        self._languages = Languages(known, settings["foreign_words"])
+        named = ", ".join(settings["languages"])
+        self._unread = f"The classifier reads {named}, and not all of the text was recognised as one of them."
+
+    def _refusal(self, subject: Subject, text: str) -> str | None:
+        return None if text.strip() else "There is no text to rate."
+
+    def _answer(self, criterion: Criterion, tags: Tags, text: str) -> Answer:
+        taught = tuple((each.text, each.values[criterion.id]) for each in self._examples if criterion.id in each.values)
+        if not taught:
+            return Answer("unavailable", rationale="The classifier has no examples of this criterion.")
+        if not self._languages.read(text):
+            return Answer("unavailable", rationale=self._unread)
+        value, score, passage = _fitted_screen(taught).predict(text)
+        # A flag stands whatever else the text holds. Its absence counts only if every sentence could be read.
+        if value == "no" and not self._languages.read_all_of(text):
+            return Answer("unavailable", rationale=self._unread)
+        return Answer("ok", value, f"The highest score of a passage is {score:.2f}.", (passage,) * (value == "yes"))
+
+
+@lru_cache(maxsize=4)
+def _fitted_screen(taught: tuple[tuple[str, str], ...]) -> "PassageRegression":
+    from .passages import PassageRegression
+
+    return PassageRegression(*zip(*taught, strict=True))
 
 
 @lru_cache(maxsize=64)

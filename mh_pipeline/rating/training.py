@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from ..errors import InputError
 from ..paths import LIBRARY
@@ -33,6 +36,13 @@ def table_path(study: Study, judge: str) -> Path | None:
         return None
     built_in = LIBRARY / "training" / f"{file_name(name)}.csv"
     return built_in if Path(name).name == name and built_in.is_file() else study.folder.root / Path(name).expanduser()
+
+
+def screen_settings(table: Path | None) -> dict[str, Any] | None:
+    """What stands beside a built-in table that trains a multilingual screen."""
+    if table is None or table.parent != LIBRARY / "training" or not table.with_suffix(".yaml").is_file():
+        return None
+    return dict(yaml.safe_load(table.with_suffix(".yaml").read_text(encoding="utf-8")))
 
 
 def from_labels(examples: Iterable[WorkedExample], rubric: Rubric) -> list[Example]:
