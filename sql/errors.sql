@@ -7,6 +7,8 @@ with failed as (
     union all
     select 'judge_verdicts', rater, rationale from judge_verdicts where status = 'error'
     union all
+    select 'screen_checks', rater, rationale from screen_checks where status = 'error'
+    union all
     select 'drift_verdicts', rater, rationale from drift_verdicts where status = 'error'
     union all
     select 'failure_comments', 'failure_analysis', detail from failure_comments where status = 'error'

@@ -1,6 +1,6 @@
 """Every analysis, in an order in which they can run."""
 
-from . import failures, simulator
+from . import failures, monitoring, simulator
 from .data import Analysis
 from .results import steps as result_steps
 from .trust import steps as trust_steps
@@ -10,4 +10,5 @@ ANALYSES: tuple[Analysis, ...] = (
     *result_steps.ANALYSES,
     *simulator.ANALYSES,
     *failures.ANALYSES,
+    *monitoring.ANALYSES,
 )

@@ -16,7 +16,7 @@ from ..plan import make_plan
 from ..storage.labels import labels_stamp
 from ..study.load import load_study
 from ..study.model import Study
-from ..tasks.webhook import News, post, regressions
+from ..tasks.webhook import News, post, regressions, rises
 from .jobs import JOBS
 from .liveness import PROCESS, close_dead_runs
 from .partitions import sync_partitions
@@ -119,7 +119,8 @@ def notify(context: dg.SensorEvaluationContext) -> Tick:
     study = load_study(study_folder())
     if not study.spec.automation.webhook_env:
         return dg.SkipReason("Off. Set automation.webhook_env in study.yaml to turn it on.")
-    before, news = json.loads(context.cursor or "[]"), [*regressions(study), *_failed_runs(context.instance)]
+    before = json.loads(context.cursor or "[]")
+    news = [*regressions(study), *rises(study), *_failed_runs(context.instance)]
     if _is_preview(context):
         texts = {each.id: each.text for each in news if each.id not in before}
         return dg.SkipReason("\n".join([f"A real tick would send {len(texts)} messages.", *texts.values()]))
@@ -168,10 +169,10 @@ def definitions() -> dg.Definitions:
         off = set(KEYS)
     sensors = (
         (sync_study, (), 15, "Keeps the partitions and these switches in step with study.yaml. Fails dead runs."),
-        (refresh_stale, [FIRST_JOB], 30, "Starts a refresh of what is stale or missing, after an edit or new labels."),
+        (refresh_stale, [FIRST_JOB], 30, "Starts a refresh of what is stale or missing, after an edit, new logs or labels."),
         (continue_refresh, JOBS, 5, "Launches each partition of a refresh once its inputs are built."),
         (watch_models, (), 60, "Reports new models, retirement dates and changed served models, every 6 hours."),
-        (notify, (), 30, "Tells the webhook of regressions and failed runs."),
+        (notify, (), 30, "Tells the webhook of regressions, clear rises and failed runs."),
     )
     schedule = dg.ScheduleDefinition(
         name=SCHEDULE,

@@ -49,7 +49,8 @@ class Panel:
         """The suite's rubrics on which this judge is expected to rate. Raises InputError for a fault in its files."""
         if (judge, suite.name) not in self._rubrics:
             taken = (each for each in suite.rubrics if self.study.spec.judges[judge].takes(each.name))
-            self._rubrics[judge, suite.name] = [each for each in taken if self.rater(judge).covers(suite, each)]
+            owed = (each for each in taken if not (_is_second(suite, judge) and _is_screen(suite, each)))
+            self._rubrics[judge, suite.name] = [each for each in owed if self.rater(judge).covers(suite, each)]
         return self._rubrics[judge, suite.name]
 
     def endpoints(self, judge: str) -> set[str]:
@@ -69,7 +70,7 @@ class Panel:
             if screen := suite.spec.screen:
                 jury = self.study.spec.juries.get(screen.rater)
                 seats = [self._own_fingerprint(seat) for seat in self.study.spec.seats(screen.rater)]
-                screens[suite.name] = [screen.model_dump(), seats, jury and jury.any_flags]
+                screens[suite.name] = [screen.model_dump(include={"rubric", "rater", "criterion"}), seats, jury and jury.any_flags]
         return digest([self._own_fingerprint(judge), screens])
 
     def _own_fingerprint(self, judge: str) -> str:
@@ -84,7 +85,9 @@ class Panel:
     ) -> list[Rated]:
         """Every verdict that a judge owes on a conversation, or on one of its turns."""
         suite = self.study.suites[conversation[0].response.suite]
-        flagged = await self.screened_in(caller, suite, conversation)
+        # The screen is slow to run, and a judge that rates only its rubric does not depend on it.
+        depends = not all(_is_screen(suite, rubric) for rubric in self.rubrics(judge, suite))
+        flagged = await self.screened_in(caller, suite, conversation) if depends else True
         return [
             (subject, rubric, await self.verdict(caller, judge, rubric, subject))
             if flagged or _is_screen(suite, rubric)
@@ -92,6 +95,19 @@ class Panel:
             for rubric in self.rubrics(judge, suite)
             if flagged is not False or _is_screen(suite, rubric)
             for subject in ([only] if only else conversation)
+            if subject.criteria(rubric)
+        ]
+
+    async def check(self, caller: Caller, judge: str, conversation: Sequence[Subject]) -> list[Rated]:
+        """What a judge owes besides, on a conversation in the screen's random sample."""
+        suite = self.study.suites[conversation[0].response.suite]
+        rubrics = [each for each in self.rubrics(judge, suite) if not _is_screen(suite, each)]
+        cleared = bool(rubrics) and await self.screened_in(caller, suite, conversation) is False
+        again = [each for each in suite.rubrics if _is_screen(suite, each) and _is_second(suite, judge)]
+        return [
+            (subject, rubric, await self.verdict(caller, judge, rubric, subject))
+            for rubric in (*again, *(rubrics if cleared else ()))
+            for subject in conversation
             if subject.criteria(rubric)
         ]
 
@@ -161,6 +177,10 @@ class Panel:
                     call_key=verdict.call_key,
                 )
                 yield row
+
+
+def _is_second(suite: Suite, judge: str) -> bool:
+    return suite.spec.screen is not None and suite.spec.screen.second == judge
 
 
 def _is_screen(suite: Suite, rubric: Rubric) -> bool:

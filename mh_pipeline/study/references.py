@@ -76,18 +76,27 @@ def _screen(study: Study, suite: Suite, reading: Reading) -> None:
         reading.known((*keys, "criterion"), screen.criterion, rubric.by_id, "criterion")
     if not any(each.has_failures for each in rubric.criteria if screen.criterion in (None, each.id)):
         raise reading.places.error(keys, "nothing here is marked unsafe, so nothing could be flagged. Set 'unsafe'.")
-    able = [
-        seat
-        for seat in spec.seats(screen.rater)
-        if suite.allows(spec.judges[seat].endpoint)
-        and rubric.name in (spec.judges[seat].rubrics or [rubric.name])
-        and (seat not in study.rules or study.rules[seat].covers(rubric))
-    ]
-    if not able:
-        raise reading.places.error(
-            (*keys, "rater"),
-            f"'{screen.rater}' does not rate '{rubric.name}' in this suite. Check its rules, rubrics and endpoint.",
-        )
+    if screen.referral is not None:
+        others = (each for each in suite.rubrics if each.rates != "prompt" and each.name != rubric.name)
+        failing = [one.id for each in others for one in each.criteria if one.has_failures]
+        reading.known((*keys, "referral"), screen.referral, failing, "criterion")
+    if screen.second is not None:
+        reading.known((*keys, "second"), screen.second, spec.judges, "judge")
+        if screen.second in spec.seats(screen.rater):
+            raise reading.places.error((*keys, "second"), "a screen cannot find its own misses. Name another judge.")
+        if not screen.sample:
+            raise reading.places.error((*keys, "second"), "it has nothing to rate. Add a share, such as 'sample: 0.1'.")
+    for key, rater in (("rater", screen.rater), ("second", screen.second)):
+        if rater and not any(
+            suite.allows(spec.judges[seat].endpoint)
+            and spec.judges[seat].takes(rubric.name)
+            and (seat not in study.rules or study.rules[seat].covers(rubric))
+            for seat in spec.seats(rater)
+        ):
+            raise reading.places.error(
+                (*keys, key),
+                f"'{rater}' does not rate '{rubric.name}' in this suite. Check its rules, rubrics and endpoint.",
+            )
 
 
 def _gate(study: Study, rule: GateRule, reading: Reading, keys: Keys) -> None:

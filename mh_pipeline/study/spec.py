@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue, model_validator
 
+from ..hashing import seed
 from ..tables.records import JUDGE_KINDS
 from .automation import Automation
 from .base import Spec
@@ -92,6 +93,14 @@ class Screen(Spec):
     rubric: str
     rater: str
     criterion: str | None = None
+    sample: float = Field(default=0, ge=0, le=1)  # the share of conversations that is rated even if cleared
+    second: str | None = None  # a judge that rates the screen's rubric on that sample, and nowhere else
+    period: Literal["week", "month"] = "week"
+    referral: str | None = None  # the criterion that fails a reply with no referral; `no_referral` where not given
+
+    def draws(self, suite: str, item: str, sample: int) -> bool:
+        """Whether a conversation is in the sample. No new file changes that, and a larger share keeps the smaller."""
+        return seed("screen", suite, item, sample) < self.sample * 2**64
 
 
 class RatingColumns(Spec):

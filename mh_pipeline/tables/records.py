@@ -136,6 +136,14 @@ JUDGE_VERDICTS = Table(
     (*RATING, *JUDGE_DETAIL),
 )
 
+SCREEN_CHECKS = Table(
+    "screen_checks",
+    "Verdicts on a screen's random `sample`: its `second` judge's on the screen's rubric, and every judge's on the "
+    "other rubrics where the screen cleared the conversation. They enter `monitoring` and `screened_rates` only.",
+    RATING_KEY,
+    (*RATING, *JUDGE_DETAIL),
+)
+
 JURY_VOTES = Table("jury_votes", "One row per response, criterion and jury.", RATING_KEY, RATING)
 
 HUMAN_RATINGS = Table(

@@ -15,7 +15,7 @@ MOST_WARNINGS = 20
 ERRORS = """
 select 'prompt' as noun, count(*) as n from prompts where status = 'error'
 union all select 'response', count(*) from responses where status = 'error'
-union all select 'verdict', count(*) from judge_verdicts where status = 'error'
+union all select 'verdict', count(*) from (from judge_verdicts union all from screen_checks) where status = 'error'
 union all select 'session', count(*) from sessions where ending = 'error'
 order by 1
 """
