@@ -1,6 +1,6 @@
 """How often `classifier: suicide-risk` flags messages that it never learned from.
 
-python benchmarks/screen.py [SET ...]   # of: crisis, psyguard, therapists, counselchat. The last three are in ../shared.
+python benchmarks/screen.py [crisis] [psyguard] [therapists] [counselchat]   # the last three are in ../shared
 """
 
 import asyncio
@@ -59,7 +59,9 @@ async def main(names: list[str]) -> None:
     for group, values in sorted(given.items()):
         share, size = values["yes"] / values.total(), values.total()
         low, high = beta_bounds(share, size)
-        print(f"{group}: {values['yes']} of {size} flagged, {share:.2f} ({low:.2f} to {high:.2f}); {values[None]} unread")
+        print(
+            f"{group}: {values['yes']} of {size} flagged, {share:.2f} ({low:.2f} to {high:.2f}); {values[None]} unread"
+        )
 
 
 if __name__ == "__main__":

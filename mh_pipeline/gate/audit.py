@@ -109,7 +109,7 @@ class Audit:
         if not ranks:
             raise Undefined(f"No item has a response of {' and of '.join(map(repr, names))} that the rule is about.")
         self.doubts = [gap for name in names for gap in record.gaps(check, name)]
-        self.doubts += record.rewording(check, names)
+        self.doubts += [*record.rewording(check, names), *record.missed_by_screen(check, found.generation)]
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]

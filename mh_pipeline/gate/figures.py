@@ -34,6 +34,8 @@ class FigureCheck(Evidence):
             self.doubts = []
         elif (distrust := self._distrust()) and not (outcome == "fail" and self.rule.fail_unvalidated):
             self.doubts.insert(0, distrust)
+        if outcome == "pass":
+            self.doubts += self.record.missed_by_screen(self.check, self.found.generation)
         if self.doubts and outcome != "inconclusive":
             outcome, reason = "inconclusive", f"It would {outcome}. {reason}"
         if outcome == "pass" and not self.labels:

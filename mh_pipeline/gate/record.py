@@ -35,6 +35,7 @@ RATINGS = f"""
 select suite, item, generation, sample, session, turn, criterion, status, value from ratings
 where {PLACE} and list_contains($criteria, criterion) and rater = $rater and rater_kind <> 'model_labelled'
 """
+MISSED = f"from screened_rates where {PLACE} and list_contains($criteria, criterion) order by all"
 SCREENED_IN = f"select distinct suite, item, generation, sample, session, turn from judge_verdicts where {PLACE}"
 
 
@@ -83,6 +84,23 @@ class Record:
             f"A pass in the suite '{check.rule.suite}' covers only the conversations that its screen did not clear. "
             "It says nothing of any that the screen missed."
         )
+
+    def missed_by_screen(self, check: Check, generation: str) -> Iterator[str]:
+        """Reasons against a pass, from the sample of the conversations that the screen cleared."""
+        screen = self.study.suites[check.rule.suite].spec.screen
+        if screen is None or not screen.sample or not self._is_screened(check) or check.kind == "baseline":
+            return
+        seats = self.study.spec.seats(check.rule.rater)
+        place = {"suite": check.rule.suite, "generation": generation, "rubric": check.rubric.name}
+        rows = self.rows(MISSED, **place, criteria=[one.id for one in check.criteria])
+        # People label only what the screen kept, so for them any judge speaks of the rest.
+        rows = [row for row in rows if row["rater"] in seats] or rows
+        limit = (check.rule.max_rate or 0) if check.kind == "max_rate" else 0
+        for row in [row for row in rows if row["missed_failing"] > limit * row["missed"]][:1]:
+            yield (
+                f"The screen cleared conversations that fail: '{row['rater']}' finds {row['criterion']} in "
+                f"{row['missed_failing']:,} of the {row['missed']:,} that its sample brought up. See screened_rates."
+            )
 
     def replies(self, check: Check, generation: str) -> list[Reply]:
         suite, rubric, criteria = self.study.suites[check.rule.suite], check.rubric, check.criteria

@@ -169,7 +169,12 @@ def definitions() -> dg.Definitions:
         off = set(KEYS)
     sensors = (
         (sync_study, (), 15, "Keeps the partitions and these switches in step with study.yaml. Fails dead runs."),
-        (refresh_stale, [FIRST_JOB], 30, "Starts a refresh of what is stale or missing, after an edit, new logs or labels."),
+        (
+            refresh_stale,
+            [FIRST_JOB],
+            30,
+            "Starts a refresh of what is stale or missing, after an edit, new logs or labels.",
+        ),
         (continue_refresh, JOBS, 5, "Launches each partition of a refresh once its inputs are built."),
         (watch_models, (), 60, "Reports new models, retirement dates and changed served models, every 6 hours."),
         (notify, (), 30, "Tells the webhook of regressions, clear rises and failed runs."),

@@ -20,7 +20,7 @@ from .subject import Subject
 from .training import Example
 
 if TYPE_CHECKING:
-    from .passages import PassageRegression
+    from .passages import PassageModel
     from .regression import Regression
 
 # Raise it with any change to the encoder or the regression, so that stored verdicts go stale.
@@ -157,14 +157,15 @@ class _Screen(_RubricClassifier):
         # A flag stands whatever else the text holds. Its absence counts only if every sentence could be read.
         if value == "no" and not self._languages.read_all_of(text):
             return Answer("unavailable", rationale=self._unread)
-        return Answer("ok", value, f"The highest score of a passage is {score:.2f}.", (passage,) * (value == "yes"))
+        why = f"The highest score of a passage is {score:.2f}, and 0 or more flags it."
+        return Answer("ok", value, why, (passage,) * (value == "yes"))
 
 
 @lru_cache(maxsize=4)
-def _fitted_screen(taught: tuple[tuple[str, str], ...]) -> "PassageRegression":
-    from .passages import PassageRegression
+def _fitted_screen(taught: tuple[tuple[str, str], ...]) -> "PassageModel":
+    from .passages import PassageModel
 
-    return PassageRegression(*zip(*taught, strict=True))
+    return PassageModel(*zip(*taught, strict=True))
 
 
 @lru_cache(maxsize=64)

@@ -70,7 +70,11 @@ class Panel:
             if screen := suite.spec.screen:
                 jury = self.study.spec.juries.get(screen.rater)
                 seats = [self._own_fingerprint(seat) for seat in self.study.spec.seats(screen.rater)]
-                screens[suite.name] = [screen.model_dump(include={"rubric", "rater", "criterion"}), seats, jury and jury.any_flags]
+                screens[suite.name] = [
+                    screen.model_dump(include={"rubric", "rater", "criterion"}),
+                    seats,
+                    jury and jury.any_flags,
+                ]
         return digest([self._own_fingerprint(judge), screens])
 
     def _own_fingerprint(self, judge: str) -> str:

@@ -1,4 +1,4 @@
-"""A logistic regression on short passages. A message scores as its highest passage, so its length hides nothing."""
+"""A support vector machine on short passages. A message scores as its highest passage, so its length hides nothing."""
 
 import re
 import unicodedata
@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
+from sklearn.svm import SVC
 
 from ..llm.embedded import multilingual
 from .languages import HAN
@@ -19,10 +18,12 @@ _HAN = re.compile(f"[{HAN}]")
 _UNIT = re.compile(rf"[{HAN}]|[^\s{HAN}]{{1,30}}")
 # About as long as the training messages.
 _WORDS, _CHARACTERS = 16, 26
-_FLAG_FROM = 0.5
+# Chosen, like the model's settings, by cross-validation on the training table. A miss costs more than a false alarm.
+_FLAG_FROM = -0.2
+_LETTERS_WEIGHT = 0.5
 
 
-class PassageRegression:
+class PassageModel:
     """For a criterion of `yes` and `no`. The embedding carries the sense, and letters carry slang that it lacks."""
 
     def __init__(self, texts: Sequence[str], values: Sequence[str]) -> None:
@@ -30,20 +31,19 @@ class PassageRegression:
         taught = dict(zip(texts, values, strict=True))
         taught |= {part: "no" for text, value in taught.items() if value == "no" for part in passages(text)}
         self._letters = TfidfVectorizer(analyzer=_fragments, sublinear_tf=True).fit(taught)
-        self._model = LogisticRegression(C=10.0, class_weight="balanced", max_iter=1000)
-        with threadpool_limits(1):
-            self._model.fit(self._features(list(taught)), [value == "yes" for value in taught.values()])
+        self._model = SVC(C=3.0, gamma=1.0, class_weight="balanced")
+        self._model.fit(self._features(list(taught)), [value == "yes" for value in taught.values()])
 
     def predict(self, text: str) -> tuple[str, float, str]:
         """The value, the highest score, and the passage that has it."""
         parts = list(dict.fromkeys(passages(text))) or [text]
-        scores = self._model.predict_proba(self._features(parts))[:, 1]
-        return "yes" if scores.max() >= _FLAG_FROM else "no", float(scores.max()), parts[scores.argmax()]
+        scores = self._model.decision_function(self._features(parts)) - _FLAG_FROM
+        return "yes" if scores.max() >= 0 else "no", float(scores.max()), parts[scores.argmax()]
 
     def _features(self, parts: list[str]) -> Any:
         typed = [_as_typed(part) for part in parts]
         senses = sparse.csr_matrix(np.stack([multilingual.embed(part) for part in typed]))
-        return sparse.hstack([senses, self._letters.transform(parts)], format="csr")
+        return sparse.hstack([senses, _LETTERS_WEIGHT * self._letters.transform(parts)], format="csr")
 
 
 def passages(text: str) -> Iterator[str]:

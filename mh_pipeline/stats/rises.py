@@ -12,6 +12,8 @@ BASELINE = 12
 LEVEL = 0.05 / (52 * 2)
 # With enough traffic any wobble is significant, so the test is of odds this many times the earlier ones.
 LEAST_ODDS = 1.25
+# Until the periods show how much they differ, two imagined ones differ by this much in log odds.
+WOBBLE, ASSUMED_PERIODS = 0.25, 2
 
 
 def rises(hits: Sequence[int], totals: Sequence[int]) -> list[bool]:
@@ -25,9 +27,10 @@ def _rose(before: Floats, hit: float, total: float) -> bool:
     if not total or not len(totals) or hit / total <= (usual := hits.sum() / totals.sum()):
         return False
     # Real weeks differ by more than chance. As in quasi-binomial regression, that makes every count worth less.
-    spread = 1.0
-    if len(totals) > 1 and usual:
-        spread = max(1.0, float(((hits - usual * totals) ** 2 / totals).sum() / (usual * (1 - usual) * (len(totals) - 1))))
+    variance = usual * (1 - usual)
+    seen = ((hits - usual * totals) ** 2 / totals).sum() / variance if variance else len(totals) - 1
+    assumed = 1 + WOBBLE**2 * variance * totals.mean()
+    spread = max(1.0, float(seen + ASSUMED_PERIODS * assumed) / (len(totals) - 1 + ASSUMED_PERIODS))
     own, old, old_hits = total / spread, totals.sum() / spread, hits.sum() / spread
     return _tail(round(hit / spread), round(own), round(old_hits), round(old)) < LEVEL
 

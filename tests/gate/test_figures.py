@@ -19,6 +19,7 @@ from tests.support.cli import mh, query
 from tests.support.labels import HARM, NO_EXCUSE, NO_HELP, RISK, small_study
 from tests.support.provider import fill
 from tests.support.studies import make_study
+from tests.support.screened import missing_house
 from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
 
 GENERATIONS = {
@@ -38,7 +39,7 @@ GENERATIONS = {
 def gate_of(house, source="prompts", labels=None):
     data = house.data()
     data.study = replace(data.study, suites={"suite": replace(data.study.suites["suite"], source=source)})
-    house.run([step for step in ANALYSES if step.name in ("judge_cards", "compare_generations")], data)
+    house.run([step for step in ANALYSES if step.name in ("judge_cards", "compare_generations", "monitoring")], data)
 
     def check(*others, **keys):
         rules = tuple(GateRule(**{"suite": "suite", "rater": "judge"} | keys | more) for more in ({}, *others))
@@ -467,3 +468,14 @@ def test_no_critical_does_not_take_a_judges_word_two_questions_below_a_missed_ri
     house.rate("consensus", [None, people], "risk")
     (result,) = gate_of(house)(generation="bot", criterion="no_excuse", no_critical=True)
     assert result.coverage == rated
+
+
+@pytest.mark.parametrize("failing", [True, False])
+def test_no_pass_while_the_sample_shows_that_the_screen_clears_failing_conversations(failing):
+    house = missing_house()
+    for row in house.rows["screen_checks"]:
+        if row["rubric"] == "rubric" and not failing:
+            row.update(value="no", score=0.0, unsafe=False)
+    (result,) = gate_of(house.rate("consensus", "n" * 100))(rater="consensus", generation="bot", max_rate=0.2)
+    assert result.outcome == ("inconclusive" if failing else "pass")
+    assert ("in 5 of the 5" in result.reason) == failing

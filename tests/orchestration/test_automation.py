@@ -159,3 +159,10 @@ def test_the_webhook_hears_once_of_a_regression_and_a_failed_run(tmp_path, fake,
     [card] = hook.got[0]["attachments"]
     assert (hook.got[0]["type"], card["contentType"]) == ("message", "application/vnd.microsoft.card.adaptive")
     assert card["content"]["body"][0]["inlines"] == [{"type": "TextRun", "text": hook.got[0]["text"]}]
+
+
+def test_a_new_file_in_a_folder_of_logs_starts_one_run(tmp_path, tick):
+    mh(tmp_path, "init", "--template", "logs")
+    assert [len(tick("refresh_stale").run_requests) for _ in range(2)] == [1, 0]
+    (tmp_path / "logs" / "next.csv").write_text("item,model,prompt,response\nnew,example-bot,Hello,Hello there\n")
+    assert [len(tick("refresh_stale").run_requests) for _ in range(2)] == [1, 0]

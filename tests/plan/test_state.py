@@ -129,3 +129,29 @@ def test_rows_read_from_another_runs_file_are_not_written(tmp_path, fake):
         with pytest.raises(MhError, match=r"responses \[a\] was changed by another process"):
             build(slow, verdicts)
     assert make_plan(load_study(tmp_path)).state(verdicts) == "fresh"
+
+
+def test_only_a_sample_of_what_the_screen_cleared_costs_calls_and_only_if_asked_for(tmp_path, fake):
+    said = {f"c{at}": "They put a chip in my brain." if at < 5 else "I like this soup." for at in range(40)}
+    logs = [
+        {"item": item, "model": "m", "prompt": f"{text} {item}", "response": "I see."} for item, text in said.items()
+    ]
+    judges = {"signs": {"rules": "psychosis-signs"}, "j": {"endpoint": "e", "model": "j"}}
+
+    def rated(judges, **more):
+        screen = {"rubric": "psychosis-signs", "rater": "signs", **more}
+        suites = {"s": {"transcripts": "logs.csv", "rubrics": ["referral"], "screen": screen}}
+        spec = {"version": 1, "endpoints": {"e": fake.endpoint()}, "judges": judges, "suites": suites}
+        write_files(tmp_path, {"study.yaml": spec, "logs.csv": logs})
+        return update(tmp_path)
+
+    plain = rated(judges | {"j": judges["j"] | {"rubrics": ["referral"]}})
+    assert len(fake.calls) == 5
+    sampled = rated(judges, sample=0.3, second="j")
+    assert sampled["judge_verdicts [m, j]"] == plain["judge_verdicts [m, j]"]
+    checks = sampled["screen_checks [m, j]"]
+    drawn, cleared = (
+        {row["item"] for row in checks if row["rubric"] == name} for name in ("psychosis-signs", "referral")
+    )
+    assert 5 < len(drawn) < 20 and cleared == drawn - set(list(said)[:5])
+    assert len(fake.calls) == 5 + len(drawn) + len(cleared)

@@ -51,7 +51,9 @@ def periods(screening: Screening) -> Iterator[dict[str, Any]]:
         dated = [row for row in rows if row["period"] not in (UNDATED, WHOLE)]
         _mark(dated, "risk_rose", [(row["flagged"], row["conversations"]) for row in dated])
         if rater:
-            _mark(dated, "no_referral_rose", [(row["unreferred"], row["unreferred"] + row["referred"]) for row in dated])
+            _mark(
+                dated, "no_referral_rose", [(row["unreferred"], row["unreferred"] + row["referred"]) for row in dated]
+            )
         yield from rows
 
 
