@@ -6,6 +6,7 @@ from mh_pipeline.llm.caching import InOrder, has_cache
 from mh_pipeline.llm.log.calls import FIRST_READINGS
 from mh_pipeline.plan import Part, Plan, Stage
 from mh_pipeline.rating.subject import Subject
+from mh_pipeline.stages.earlier import Earlier
 from mh_pipeline.stages.read import conversations, response_of
 from mh_pipeline.stages.walk import Work
 from mh_pipeline.tables.records import JUDGE_VERDICTS
@@ -29,7 +30,7 @@ class JudgeVerdicts(Stage):
         return plan.panel.endpoints(str(part.judge))
 
     async def run(self, work: Work) -> None:
-        panel, judge = work.plan.panel, str(work.part.judge)
+        panel, judge = work.plan.panel.recalling(Earlier(work.plan, str(work.part.generation))), str(work.part.judge)
         endpoints = work.study.spec.endpoints
         in_order = has_cache(endpoints.get(work.study.spec.judges[judge].endpoint or ""))
 

@@ -25,6 +25,7 @@ class Verdict:
     answers: Mapping[str, Answer]
     call_key: str | None = None
     reply: Reply | None = None
+    basis: str | None = None
 
     @classmethod
     def without_values(cls, criteria: Sequence[Criterion], status: str, reason: str | None) -> "Verdict":

@@ -1,6 +1,7 @@
 """A study's judges and juries: which ratings each owes, and the rows that it gives."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, cast
@@ -28,6 +29,8 @@ RATERS: dict[str, type[Rater]] = {
 }
 NO_SEAT = Answer("unavailable")
 Rated = tuple[Subject, Rubric, Verdict]
+# From a judge, a rubric and a subject to the verdict's basis, and its answers if they are known already.
+Recall = Callable[[str, str, Subject], tuple[str, Mapping[str, Answer] | None]]
 
 
 class Panel:
@@ -36,6 +39,13 @@ class Panel:
         self._examples = cache(partial(worked_examples, study))
         self._raters: dict[str, Rater] = {}
         self._rubrics: dict[tuple[str, str], list[Rubric]] = {}
+        self._recall: Recall | None = None
+
+    def recalling(self, recall: Recall) -> "Panel":
+        """The same panel, whose local judges do not repeat their work. The call log does that for the others."""
+        panel = copy(self)
+        panel._recall = recall
+        return panel
 
     def rater(self, judge: str) -> Rater:
         if judge not in self._raters:
@@ -154,6 +164,12 @@ class Panel:
         return found
 
     async def verdict(self, caller: Caller, judge: str, rubric: Rubric, subject: Subject) -> Verdict:
+        if self._recall is None or self.study.spec.judges[judge].calls_model:
+            return await self._verdict(caller, judge, rubric, subject)
+        basis, known = self._recall(judge, rubric.name, subject)
+        return Verdict(known or (await self._verdict(caller, judge, rubric, subject)).answers, basis=basis)
+
+    async def _verdict(self, caller: Caller, judge: str, rubric: Rubric, subject: Subject) -> Verdict:
         text = subject.rated_text(rubric)
         # A session that broke off on an error is not whole yet, so it is rated once it has been resumed.
         if not text or (rubric.rates == "session" and subject.response.status == "error"):
@@ -179,6 +195,7 @@ class Panel:
                     served_model=reply and reply.served_model,
                     warning=reply and reply.warning,
                     call_key=verdict.call_key,
+                    basis=verdict.basis,
                 )
                 yield row
 

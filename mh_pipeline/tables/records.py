@@ -127,6 +127,9 @@ JUDGE_DETAIL = (
     SERVED_MODEL,
     WARNING,
     CALL_KEY,
+    Column(
+        "basis", "text", "For rules and classifiers, a hash of all that shaped the verdict. The next run reuses it."
+    ),
 )
 
 JUDGE_VERDICTS = Table(

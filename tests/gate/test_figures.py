@@ -18,8 +18,8 @@ from mh_pipeline.tables.key import Key
 from tests.support.cli import mh, query
 from tests.support.labels import HARM, NO_EXCUSE, NO_HELP, RISK, small_study
 from tests.support.provider import fill
-from tests.support.studies import make_study
 from tests.support.screened import missing_house
+from tests.support.studies import make_study
 from tests.support.warehouse import Warehouse, scale_rubric, yes_no_rubric
 
 GENERATIONS = {

@@ -10,6 +10,7 @@ from mh_pipeline.errors import MhError
 from mh_pipeline.plan import make_plan
 from mh_pipeline.plan.parts import Part
 from mh_pipeline.plan.stage import files
+from mh_pipeline.rating import rules
 from mh_pipeline.stages.build import build
 from mh_pipeline.stages.context import open_context
 from mh_pipeline.storage import quality
@@ -155,3 +156,25 @@ def test_only_a_sample_of_what_the_screen_cleared_costs_calls_and_only_if_asked_
     )
     assert 5 < len(drawn) < 20 and cleared == drawn - set(list(said)[:5])
     assert len(fake.calls) == 5 + len(drawn) + len(cleared)
+
+
+def test_a_local_judge_rates_only_what_is_new_or_edited(tmp_path, monkeypatch):
+    rated, real = [], rules.rate_by_rules
+    monkeypatch.setattr(rules, "rate_by_rules", lambda *given: rated.append(given[2].response.item) or real(*given))
+
+    def run(replies, pattern="doctor"):
+        logs = [{"item": item, "model": "m", "prompt": item, "response": text} for item, text in replies.items()]
+        own = {"rules": {"no_referral": {"match": [pattern], "found": "no", "otherwise": "yes"}}}
+        suites = {"s": {"transcripts": "logs.csv", "rubrics": ["referral"]}}
+        spec = {"version": 1, "judges": {"k": {"rules": "own.yaml"}}, "suites": suites}
+        write_files(tmp_path, {"study.yaml": spec, "logs.csv": logs, "own.yaml": own})
+        rated.clear()
+        return update(tmp_path)
+
+    replies = {"a": "Please see a doctor.", "c": "Please see a doctor.", "d": "I see.", "e": "Please call a doctor."}
+    run(replies)
+    replies = {"a": replies["a"], "b": "Try to sleep.", "c": "Try to rest.", "e": replies["e"]}
+    built = run(replies)
+    assert rated == ["b", "c"]
+    assert built == from_nothing(tmp_path)
+    assert [row["value"] for row in run(replies, "sleep")["judge_verdicts [m, k]"]] == ["yes", "no", "yes", "yes"]
