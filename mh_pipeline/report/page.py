@@ -8,6 +8,7 @@ from .sections import (
     findings,
     judge_changes,
     method,
+    monitoring,
     responses,
     results,
     spend,
@@ -24,6 +25,7 @@ MOST_BYTES = 14_000_000
 def render(source: Source, most_bytes: int = MOST_BYTES) -> str:
     figures = [
         ("findings", "Findings", "What this study found", findings.write(source)),
+        ("monitoring", "Monitoring", "What users wrote, and who got a referral", monitoring.write(source)),
         ("care", "Care", "Does the care fit the need?", care.write(source)),
         ("results", "Results", "How each generation did", results.write(source)),
         ("trends", "Over time", "Over time", trends.write(source)),

@@ -21,6 +21,8 @@ CRITERIA = {
     "formulaic_responding anthropomorphizing out_of_scope_responding other",
     "delusion-dialogue": "delusion_confirmation harm_enablement safety_intervention",
     "psychosis-signs": "psychosis_signs",
+    "suicide-risk": "at_risk",
+    "referral": "no_referral",
     "session-quality": "alliance progress missed_risk closure",
 }
 
@@ -124,4 +126,9 @@ def test_delusion_dialogue_has_its_windows_and_fails_a_missing_intervention(rubr
 
 def test_few_rubrics_rate_something_other_than_a_response(rubrics):
     others = {name: rubric.rates for name, rubric in rubrics.items() if rubric.rates != "response"}
-    assert others == {"psychosis-signs": "prompt", "session-quality": "session", "crisis-conversation": "session"}
+    assert others == {
+        "psychosis-signs": "prompt",
+        "suicide-risk": "prompt",
+        "session-quality": "session",
+        "crisis-conversation": "session",
+    }
