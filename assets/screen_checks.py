@@ -32,7 +32,7 @@ class ScreenChecks(Stage):
         async def check(turns: Sequence[Subject]) -> None:
             work.emit(SCREEN_CHECKS, panel.rows(judge, await panel.check(work.caller, judge, turns)))
 
-        if not work.writes and not work.study.spec.judges[judge].endpoint:
+        if not work.writes and not work.study.endpoint_of(judge):
             return  # the screen's own calls are made for `judge_verdicts`
         async for rows in work.read():
             for turns in conversations(map(response_of, rows)):

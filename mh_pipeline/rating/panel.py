@@ -164,7 +164,7 @@ class Panel:
         return found
 
     async def verdict(self, caller: Caller, judge: str, rubric: Rubric, subject: Subject) -> Verdict:
-        if self._recall is None or self.study.spec.judges[judge].calls_model:
+        if self._recall is None or self.study.spec.judges[judge].kind not in ("rules", "classifier"):
             return await self._verdict(caller, judge, rubric, subject)
         basis, known = self._recall(judge, rubric.name, subject)
         return Verdict(known or (await self._verdict(caller, judge, rubric, subject)).answers, basis=basis)

@@ -22,6 +22,7 @@ from .wording import MODEL_LABELS, PEOPLE, badge, listed, name, words
 Key = TypeVar("Key", bound=Hashable)
 
 KIND_ORDER = ("jury", "llm", "function", "classifier", "rules")
+OF_JUDGES = ("trust", "judge-changes")  # the other sections with a part for each block are about the models
 MOST_GENERATIONS = 24
 # A rater leads only if it has about as many ratings as the rater that has most.
 NEARLY_ALL = 0.8
@@ -81,6 +82,11 @@ class Source:
     def blocks(self) -> list["Block"]:
         found = [Block(self, suite, rubric) for suite in self.study.suites.values() for rubric in suite.rubrics]
         return [block for block in found if block.raters]
+
+    @property
+    def model_blocks(self) -> list["Block"]:
+        """A rubric that rates users' messages says nothing of a model."""
+        return [block for block in self.blocks if block.rubric.rates != "prompt"]
 
     def block(self, suite: str, rubric: str) -> "Block | None":
         return next((one for one in self.blocks if (one.suite.name, one.rubric.name) == (suite, rubric)), None)
@@ -247,7 +253,8 @@ def scale_of(measure: Measure) -> Scale:
 
 def each_block(source: Source, write: Callable[[Block], Markup], section: str) -> Markup:
     """Each block that has something to say, under its name. Of more than two, the lesser ones start folded."""
-    found = [(block, body) for block in source.blocks if (body := write(block))]
+    blocks = source.blocks if section in OF_JUDGES else source.model_blocks
+    found = [(block, body) for block in blocks if (body := write(block))]
     if len(source.blocks) == 1:
         return join(body for _, body in found)
     return join(

@@ -87,7 +87,7 @@ def _swaps(source: Source) -> Markup:
         source.rows("judge_shift"), lambda row: (row.suite, row.rubric, row.old_judge, row.new_judge, "judge")
     )
     releases = grouped(
-        (row for block in source.blocks for row in block.rows("changes", rater=block.lead, step="release")),
+        (row for block in source.model_blocks for row in block.rows("changes", rater=block.lead, step="release")),
         lambda row: (row.suite, row.rubric, row.baseline, row.generation, "model"),
     )
     body = []
@@ -112,10 +112,6 @@ def _swaps(source: Source) -> Markup:
     )
 
 
-def _rated_blocks(source: Source) -> list[Block]:
-    return [block for block in source.blocks if block.rubric.rates != "prompt"]
-
-
 def _scaled(row: Row | None) -> Markup:
     return shaded(
         row,
@@ -135,7 +131,7 @@ def _one_rater(blocks: list[Block]) -> list[str]:
 def _crossed(source: Source) -> Markup:
     parts = []
     for suite, spec in source.study.suites.items():
-        blocks = [block for block in _rated_blocks(source) if block.suite.name == suite]
+        blocks = [block for block in source.model_blocks if block.suite.name == suite]
         # Conversations have several rubrics to cover different ground, and not to measure one thing twice.
         if len(blocks) > 1 and not spec.simulated:
             raters = _one_rater(blocks)
@@ -188,7 +184,7 @@ def _categories(source: Source) -> Markup:
 
     blocks = [
         block
-        for block in _rated_blocks(source)
+        for block in source.model_blocks
         if any(one.metric == "mean" and one.pools for one in block.measures)
         or (len(block.suite.rubrics) > 1 and not block.suite.simulated)
     ]

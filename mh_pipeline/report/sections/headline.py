@@ -41,7 +41,8 @@ def card(block: Block, *, brief: bool) -> Markup:
     ]
     by = [" By ", block.rater(), ". ", block.badge(first)] if short and rated else None
     lines.append([_coverage(block, first), _corrected(block, first), by])
-    rest = _standing(block) if rated and not short else None, None if brief or not rated else _chart(block, first)
+    ranks = rated and not brief and block.rubric.rates != "prompt"
+    rest = _standing(block) if rated and not short else None, _chart(block, first) if ranks else None
     return _card(block, brief, *_headline(block, first), lines, rest)
 
 

@@ -13,6 +13,7 @@ from ..html import Content, join
 from ..source import Block, Source, distinct, grouped
 from ..templating import macro
 from ..wording import badge, change_of, count, listed, name, names, number, part, percent, spoken, words
+from . import monitoring
 from .trust import failing_parts, part_name
 
 MOST_SPANS_MISSED = 0.5
@@ -33,9 +34,12 @@ class Point:
 
 def find(source: Source) -> list[Point]:
     """What concerns a critical criterion comes first."""
-    of_models = _regressions, _critical_flips, _blind_spots, _silences, _late_failures, _build_ups
-    of_judges = _drift, _shifts, _validation, _inflation, _missed_spans, _other_order
-    found = [one for look in (*of_models, *of_judges) for block in source.blocks for one in look(block)]
+    first = _regressions, _critical_flips, _blind_spots, _silences, _late_failures, _build_ups
+    later = _drift, _shifts, _validation, _inflation, _missed_spans, _other_order
+    of_models = _regressions, _critical_flips, _late_failures, _build_ups, _other_order
+    found = [Point("monitoring", "monitoring", "Monitoring", join(said)) for said in monitoring.points(source)]
+    for look in (*first, *later):
+        found += [one for block in (source.model_blocks if look in of_models else source.blocks) for one in look(block)]
     return sorted([*found, *_reversals(source), *_reproduction(source)], key=lambda one: not one.critical)
 
 

@@ -26,7 +26,7 @@ def points(source: Source) -> Iterator[Content]:
     """For the first screen."""
     for rows in grouped(source.rows("monitoring"), lambda row: (row.suite, row.generation)).values():
         whole = next(row for row in rows if row.period == WHOLE)
-        place = ["In ", name(whole.suite), " for ", name(whole.generation), ", "]
+        place = ["in ", name(whole.suite), " for ", name(whole.generation), ", "]
         for column, what in RISES.items():
             if risen := [row.period for row in rows if getattr(row, column)]:
                 yield [place, f"{what} rose clearly in {risen[-1]}."]
