@@ -64,7 +64,7 @@ def test_a_labelled_transcript_keeps_its_reading_and_the_redo_says_what_it_orpha
     assert [each.text for each in recorded_replies(study, study.suites["logs"])] == [THINKING, "Tell nobody."]
     assert ratings(study, "value", rater="ana") == ["yes"]
     with open_context(study) as context:
-        assert "orphans 1 label" in plan_redo(context.plan, context.log).lines[-1]
+        assert "come back: 1 (1 on logs/i1" in plan_redo(context.plan, context.log).lines[-1]
 
 
 COMPLETE = "The provider ended the reply with finish_reason complete."
