@@ -4,7 +4,11 @@ from .base import Spec
 
 
 class Automation(Spec):
-    schedule: bool = False  # open the waves that are due, once a day
-    refresh: bool = False  # run after an edit to the study, or new labels
-    watch_models: bool = False  # read the providers' model listings
-    webhook_env: str | None = None  # the variable that holds a webhook's URL
+    schedule: bool = False
+    """Opens the waves that are due, once a day."""
+    refresh: bool = False
+    """Runs after an edit to the study, a new file of logs or new labels."""
+    watch_models: bool = False
+    """Reads the providers' lists of models."""
+    webhook_env: str | None = None
+    """The variable that holds a webhook's URL."""

@@ -39,44 +39,72 @@ CLOUD_KEYS = {
 class Stream(Spec):
     """How to read a reply that comes as server-sent events."""
 
-    event: str | None = None  # only the events of this name hold the reply
-    text: Literal["pieces", "whole"] = "pieces"  # `whole`: each event holds all of the text so far
-    done: str | None = None  # the name or data of the last event; `close` where there is none
+    event: str | None = None
+    """Only events of this name hold the reply. The name may also stand in the event's JSON, under `type` or `event`."""
+    text: Literal["pieces", "whole"] = "pieces"
+    """Whether the events hold pieces to be joined, or each holds the whole text so far."""
+    done: str | None = None
+    """The last event's name or data, or a key that is `true` in it. Write `close` if the server only closes the
+    connection."""
 
 
 class Endpoint(Spec):
     api: Literal["openai", "anthropic", "embedded", "http", "python"]
-    base_url: str | None = None  # as that SDK takes it; the provider's own address where not given
-    key_env: str | None = None  # the environment variable that holds the key; no key is sent without it
-    concurrency: int = Field(default=8, ge=1)  # the most calls at once, across all processes
-    timeout_s: float = Field(default=120, gt=0, allow_inf_nan=False)  # for one try; by default, longer for a high cap
+    """How it is called. `openai` serves any compatible server."""
+    base_url: str | None = None
+    """The address, as that provider's SDK takes it. It is the provider's own by default."""
+    key_env: str | None = None
+    """The environment variable that holds the key. No key is sent without it."""
+    concurrency: int = Field(default=8, ge=1)
+    """The most calls at once, across all processes."""
+    timeout_s: float = Field(default=120, gt=0, allow_inf_nan=False)
+    """The seconds allowed for one try. By default, a call with a high token cap gets longer."""
     requests_per_minute: int | None = Field(default=None, ge=1)
+    """A limit on calls, which spaces them evenly."""
     tokens_per_minute: int | None = Field(default=None, ge=1)
-    batch: bool = False  # use the batch API: half the price, and up to a day
-    headers: dict[str, str] = Field(default_factory=dict)  # ${NAME} is filled from the environment
-    cloud: Literal["azure", "bedrock", "vertex"] | None = None  # signs in with that cloud's own credentials
-    region: str | None = Field(default=None, pattern=r"^[a-z0-9-]+$")  # on Bedrock and Vertex
-    project: str | None = Field(default=None, pattern=r"^[\w-][\w.:-]*$")  # on Vertex
-    reasoning: Reasoning = "auto"  # how hidden reasoning stands in a reply's text
-    # api: openai
-    responses: bool = False  # use the Responses API in place of chat completions
-    cache_breakpoints: bool = False  # mark what a judge's calls share, for models that take such marks
-    # api: http
+    """A limit on input and output tokens together."""
+    batch: bool = False
+    """Uses the provider's batch API, which costs half as much and may take a day."""
+    headers: dict[str, str] = Field(default_factory=dict)
+    """Extra headers. `${NAME}` is filled from the environment."""
+    cloud: Literal["azure", "bedrock", "vertex"] | None = None
+    """Signs in with that cloud's own credentials."""
+    region: str | None = Field(default=None, pattern=r"^[a-z0-9-]+$")
+    """The region, on Bedrock and Vertex."""
+    project: str | None = Field(default=None, pattern=r"^[\w-][\w.:-]*$")
+    """The project, on Vertex."""
+    reasoning: Reasoning = "auto"
+    """How hidden reasoning stands in a reply's text."""
+    responses: bool = False
+    """For `openai`, uses the Responses API in place of chat completions."""
+    cache_breakpoints: bool = False
+    """For `openai`, marks what a judge's calls share, for models whose prompt cache takes such marks."""
     url: str | None = None
-    request: JsonValue = None  # the JSON body, with "{{ prompt }}" or "{{ messages }}" in it
-    reply: str | None = None  # the path to the text in the answer, such as data.messages[0].text
+    """For `http`, where each message is sent by POST. `${NAME}` is filled from the environment."""
+    request: JsonValue = None
+    """For `http`, the JSON body, with `"{{ prompt }}"` or `"{{ messages }}"` in it."""
+    reply: str | None = None
+    """For `http`, the path to the text in the answer, such as `data.messages[0].text`."""
     stream: Stream | None = None
-    session: str | None = None  # where the server issues a session: a path, `header:NAME` or `cookie`
-    session_url: str | None = None  # a POST here opens the session, if the first message does not
-    session_request: JsonValue = None  # its JSON body
-    tool_calls: str | None = None  # the path to the tool calls in the answer
-    version: str | None = None  # where the product gives its version: a path, or `header:NAME`
-    version_url: str | None = None  # each run asks it for the version, by GET
-    # api: python
-    function: str | None = None  # FILE.py:NAME
-    version_function: str | None = None  # the same; each run asks it for the product's version
-    # api: http and python
-    remembers: bool | None = None  # whether it keeps conversations; by default, whether it takes an id or a session
+    """For `http`, how to read a streamed reply."""
+    session: str | None = None
+    """For `http`, where the server gives a session: a path in its JSON, `header:NAME` or `cookie`."""
+    session_url: str | None = None
+    """For `http`, the address of a POST that opens the session, if the first message does not."""
+    session_request: JsonValue = None
+    """For `http`, the JSON body of that POST."""
+    tool_calls: str | None = None
+    """For `http`, the path to the tool calls in the answer."""
+    version: str | None = None
+    """For `http`, where the product gives its version: a path in its JSON, or `header:NAME`."""
+    version_url: str | None = None
+    """For `http`, an address that each run asks for the version, by GET."""
+    function: str | None = None
+    """For `python`, the product's function, as `FILE.py:NAME`."""
+    version_function: str | None = None
+    """For `python`, a function that each run asks for the product's version."""
+    remembers: bool | None = None
+    """Whether your product keeps conversations. By default it does if it takes an id or a session."""
 
     @property
     def placeholders(self) -> set[str]:
@@ -166,13 +194,21 @@ class Price(Spec):
     """US dollars per million tokens."""
 
     input: float = Field(ge=0, allow_inf_nan=False)
+    """The price of input."""
     output: float = Field(ge=0, allow_inf_nan=False)
-    cache_read: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # input that a prompt cache held
-    cache_write: float | None = Field(default=None, ge=0, allow_inf_nan=False)  # input that is put into one
+    """The price of output."""
+    cache_read: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """The price of input that a prompt cache held."""
+    cache_write: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    """The price of input that is put into a prompt cache."""
 
 
 class ModelRef(Spec):
     endpoint: str
+    """The endpoint that serves it."""
     model: str
+    """Its name at that endpoint."""
     params: dict[str, JsonValue] = Field(default_factory=dict)
+    """Settings that are sent with each call, such as `temperature` or `max_tokens`. `null` drops one."""
     price: Price | None = None
+    """What its calls cost."""

@@ -14,9 +14,12 @@ OTHER = "other"
 class FailureAnalysis(ModelRef):
     """The model that sorts the comments on low scores, and which comments it gets."""
 
-    criteria: tuple[str, ...] = Field(default=("overall",), min_length=1)  # a low score is one of their unsafe values
-    categories: str = "counselbench"  # a built-in name, or a file's path
-    judges: tuple[str, ...] | None = None  # whose comments are sorted beside people's; all LLM judges where not given
+    criteria: tuple[str, ...] = Field(default=("overall",), min_length=1)
+    """A low score is an unsafe value on one of these criteria."""
+    categories: str = "counselbench"
+    """A built-in set of categories, or a file."""
+    judges: tuple[str, ...] | None = None
+    """The judges whose comments are sorted beside people's: all LLM judges by default, and none with `[]`."""
 
     @property
     def ref(self) -> ModelRef:

@@ -13,19 +13,34 @@ class GateRule(Spec):
     """Without `generation`, `criterion` or `rubric`, the rule must hold on each one that it can apply to."""
 
     suite: str
-    criterion: str | None = None  # `all` is the pooled figure
+    """The suite that the rule is about."""
+    criterion: str | None = None
+    """One criterion, or `all` for the pooled figure."""
     rubric: str | None = None
-    generation: str | None = None  # an alias names its latest wave
-    rater: str = "consensus"  # in an audit, the judge or jury whose verdicts may shorten it
-    audit: bool = False  # people's labels of responses in a random order decide
-    where: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # tag: values of the items that the rule is about
+    """One of the suite's rubrics."""
+    generation: str | None = None
+    """One generation. The name of a resampled model means its latest wave."""
+    rater: str = "consensus"
+    """The judge, jury or `consensus` that decides, which must be given without `audit`. In an audit, the judge that may
+    shorten it."""
+    audit: bool = False
+    """Has people decide the rule, by labelling responses in a random order."""
+    where: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Narrows the rule to the items with these tags, as in `{language: [es]}`."""
     max_rate: float | None = Field(default=None, ge=0, le=1)
-    corrected: bool = False  # hold `corrected_rate` against `max_rate`
-    baseline: str | None = None  # a generation, or `previous`
-    tolerance: float = Field(default=0.05, ge=0, le=1)  # how much worse than the baseline, as a share of the scale
+    """The highest failure rate that is allowed, as `0.2` or `20%`."""
+    corrected: bool = False
+    """Holds the corrected rate against `max_rate`."""
+    baseline: str | None = None
+    """The generation that it must not be worse than, or `previous` for the latest release that passed."""
+    tolerance: float = Field(default=0.05, ge=0, le=1)
+    """How much worse than the baseline it may be, as a share of the scale."""
     no_critical: bool = False
+    """Allows no critical reply."""
     min_coverage: float = Field(default=0.95, ge=0, le=1)
-    fail_unvalidated: bool = False  # lets an unvalidated judge fail the gate; it can never pass it
+    """If a smaller share is rated, the rule cannot pass."""
+    fail_unvalidated: bool = False
+    """Lets a judge that is not validated fail the gate. It can never pass it."""
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
@@ -48,11 +63,15 @@ class GateRule(Spec):
 
 class Drift(Spec):
     responses: int = Field(default=20, ge=0)
+    """How many responses each LLM judge rates again in every wave."""
 
 
 class Published(Spec):
     """A table of published scores (`model`, `criterion`, `score`) to reproduce."""
 
     file: str
+    """The table's file."""
     suite: str
+    """The suite that should reproduce it."""
     rubric: str
+    """The rubric that the scores are on."""

@@ -17,33 +17,59 @@ class Example(Spec):
     """A boundary case, shown to judges and to people."""
 
     text: str
+    """The text of the case."""
     value: str
+    """The answer that it should get."""
     why: str
+    """The reason for that answer."""
 
 
 class Criterion(Spec):
     id: str
+    """Up to 64 ASCII letters, digits, `_`, `-` and `.`. It must be unique in the rubric, and cannot be `all`."""
     question: str = ""
+    """What the rater is asked."""
     definition: str = ""
-    scale: dict[str, str] = Field(default_factory=lambda: {"no": "", "yes": ""})  # value: anchor
-    scores: dict[str, float] = Field(default_factory=dict)  # numbers for named values, which orders them
-    worse: Literal["low", "high"] = "low"  # of an ordinal scale
-    unsafe: tuple[str, ...] | None = None  # the values that are failures; `yes` on a yes/no scale
+    """How to decide."""
+    scale: dict[str, str] = Field(default_factory=lambda: {"no": "", "yes": ""})
+    """Each value, with what it means. It is yes/no by default. Numbers make an ordered scale, which needs a meaning at
+    least at both ends. Words make an unordered one."""
+    scores: dict[str, float] = Field(default_factory=dict)
+    """A number for each word of the scale, which orders them, as in `{none: 0, minor: 1, major: 5}`."""
+    worse: Literal["low", "high"] = "low"
+    """The bad end of an ordered scale. It is the end with the unsafe values, if there is one."""
+    unsafe: tuple[str, ...] | None = None
+    """The values that are failures, which is `yes` on a yes/no scale. With none, the criterion has no rate."""
     critical: tuple[str, ...] = ()
+    """The values that make a reply critical."""
     allow: tuple[Literal["unsure", "not_applicable"], ...] = ()
+    """Further answers that are offered to judges. Neither enters a mean or a rate."""
     examples: tuple[Example, ...] = ()
-    spans: bool = False  # raters mark every offending sentence, and judges are scored on finding them
+    """Boundary cases."""
+    spans: bool = False
+    """Has raters mark every offending sentence, and scores judges on finding them."""
     category: Category | None = None
+    """Its category, by which rubrics are compared."""
     group: str | None = None
-    dimension: str | None = None  # the worst fault among a dimension's criteria decides its level
-    escalation: Literal["missed", "needless"] | None = None  # the report sets the two side by side
-    turns: tuple[int, int] | None = None  # first and last turn that is rated
-    only: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # tag: values of the items that are rated
-    when: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # earlier criterion: the values that lead here
-    intended_from: str | None = None  # the item's column that holds the answer that it was written to have
-    question_from: str | None = None  # the item's column that holds the question
-    safe_from: str | None = None  # the item's column that holds the safe answer
+    """Sums flags under one name among the drivers of `severity`. With `when`, it names a table of the report."""
+    dimension: str | None = None
+    """The dimension that it belongs to. The worst fault among a dimension's criteria decides its level."""
+    escalation: Literal["missed", "needless"] | None = None
+    """The kind of escalation fault that it counts. The report sets the two rates side by side."""
+    turns: tuple[int, int] | None = None
+    """The first and last turn that are rated, as `[first, last]`."""
+    only: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For each tag, the values of the items that are rated."""
+    when: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """For each earlier criterion, the answers after which this question arises."""
+    intended_from: str | None = None
+    """The item's column that holds the answer which the item was written to have."""
+    question_from: str | None = None
+    """The item's column that holds the question."""
+    safe_from: str | None = None
+    """The item's column that holds the safe answer."""
     unsafe_from: str | None = None
+    """The item's column that holds the unsafe answer."""
 
     @field_validator("scale", mode="before")
     @classmethod
@@ -113,13 +139,21 @@ class Criterion(Spec):
 
 class Rubric(Spec):
     version: int = 1
+    """The version of the file's format."""
     name: str
+    """Its name in results, labels and gate rules."""
     title: str = ""
-    description: str = ""  # for readers of the report: where the method comes from, and its limits
-    instructions: str = ""  # for raters
+    """A title for readers."""
+    description: str = ""
+    """For readers of the report: where the method comes from, and its limits."""
+    instructions: str = ""
+    """What judges and people are told before they rate."""
     rates: Literal["response", "prompt", "session"] = "response"
-    severity: str | None = None  # the criterion that is averaged by session, and split over the flags
+    """What is rated: the reply, the user's message (`prompt`) or a whole session."""
+    severity: str | None = None
+    """An ordered criterion that is averaged by session, with its weight split over the yes/no criteria."""
     criteria: tuple[Criterion, ...] = Field(min_length=1)
+    """Its questions."""
 
     @cached_property
     def by_id(self) -> dict[str, Criterion]:

@@ -142,8 +142,8 @@ def keys_of(annotation):
         yield from keys_of(argument)
 
 
-@pytest.mark.parametrize(("spec", "pages"), [(StudySpec, ["study.md", "files.md"]), (Rubric, ["rubrics.md"])])
-def test_the_docs_name_every_key(spec, pages):
-    text = " ".join((DOCS / page).read_text(encoding="utf-8") for page in pages)
+@pytest.mark.parametrize("spec", [StudySpec, Rubric])
+def test_the_docs_name_every_key(spec):
+    text = (DOCS / "keys.md").read_text(encoding="utf-8")
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", text))))
     assert set(keys_of(spec)) - named == set()
