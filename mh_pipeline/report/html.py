@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from html import escape
 from typing import TypeVar
 
 from markupsafe import Markup
@@ -25,21 +24,6 @@ aside, absent, link, explained, query = map(_part, ("aside", "absent", "link", "
 heading, paragraph, own_line, bullets = map(_part, ("heading", "paragraph", "own_line", "bullets"))
 note, notice, alarm = map(_part, ("note", "notice", "alarm"))
 _fold, _topic, _table = map(_part, ("fold", "topic", "table"))
-
-
-def el(tag: str, *content: Content, **attributes: object) -> Markup:
-    """`el("p.note.wide", "text", aria_label="...")`. An attribute that is None or False is left out."""
-    name, _, classes = tag.partition(".")
-    opening = f'{name} class="{classes.replace(".", " ")}"' if classes else name
-    for key, value in attributes.items():
-        if value is not None and value is not False:
-            opening += f' {key.replace("_", "-")}="{escape("" if value is True else str(value))}"'
-    return Markup(f"<{opening}>{join(content)}</{name}>")
-
-
-def some(tag: str, *content: Content, **attributes: object) -> Markup:
-    inner = join(content)
-    return el(tag, inner, **attributes) if inner else NOTHING
 
 
 def fold(title: Content, *content: Content, about: Content = None, opened: bool = False) -> Markup:

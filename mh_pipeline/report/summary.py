@@ -16,9 +16,9 @@ from .source import Block, Source
 from .templating import page
 from .wording import MODEL_LABELS, PEOPLE, clipped, count, listed, name
 
-# The lists share what the fixed text leaves of two pages of Letter, in lines of this many characters.
+# On each page of Letter, the lists share the lines that the fixed text leaves, of about this many characters.
 LINE = 105
-LINES = 58
+FIRST_PAGE, SECOND_PAGE = 26, 28
 LONGEST_NAMES = 150
 
 BASES = {
@@ -48,10 +48,10 @@ def render(source: Source, today: date) -> str:
     blocks = [one for one in findings.gravest_first(source) if one.key_measures and one.rubric.rates != "prompt"]
     changes = [one for one in highlights.find(source) if one.kind in ("regression", "critical-flips")]
 
-    suites, left = _fit((_suite(source, row) for row in sizes), LINES // 8)
-    checks, left = _fit((_check(source, one) for one in results), left + LINES // 3)
-    moved, left = _fit(map(_change, changes), left + LINES // 6)
-    found, _ = _fit(map(_finding, blocks), left + LINES - LINES // 8 - LINES // 3 - LINES // 6)
+    suites, used = _fit((_suite(source, row) for row in sizes), FIRST_PAGE // 4)
+    checks, _ = _fit((_check(source, one) for one in results), FIRST_PAGE - used)
+    moved, used = _fit(map(_change, changes), SECOND_PAGE // 3)
+    found, _ = _fit(map(_finding, blocks), SECOND_PAGE - used)
     models = dict.fromkeys(one.generation for one in results)
     outcomes = {model: overall([one for one in results if one.generation == model]) for model in models}
     tested = {one for row in sizes for one in row.generations}
@@ -98,15 +98,16 @@ def _in_turn(results: list[Result]) -> list[Result]:
 
 
 def _fit(entries: Iterable[Markup], lines: int) -> tuple[list[Markup], int]:
-    """The first entries that fit, at least one, and the lines that are left."""
+    """The first entries that fit, at least one, and the lines that they take."""
     kept: list[Markup] = []
+    used = 0
     for entry in entries:
         needed = 1 + len(entry.striptags()) // LINE
-        if kept and needed > lines:
+        if kept and used + needed > lines:
             break
         kept.append(entry)
-        lines -= needed
-    return kept, lines
+        used += needed
+    return kept, used
 
 
 def _names(texts: list[str]) -> Markup:
@@ -159,7 +160,8 @@ def _suite(source: Source, row: Row) -> Markup:
 def _finding(block: Block) -> Markup:
     rater = headline.trust_in(block)
     said = RATERS[rater] if rater != NOT_VALIDATED else bold(RATERS[rater])
-    return join(bold(block.title, ". "), headline.in_short(block), " ", said)
+    provoked = "These tests provoke failures, so the rates are not those of ordinary use. "
+    return join(bold(block.title, ". "), provoked * block.suite.spec.adversarial, headline.in_short(block), " ", said)
 
 
 def _change(one: highlights.Point) -> Markup:
@@ -177,11 +179,10 @@ def _limits(source: Source, blocks: list[Block], sizes: list[Row]) -> Iterator[C
         )
     rows = [row for one in blocks for x in one.current if (row := one.score(one.key_measures[0], x))]
     missing, unusable = sum(row.expected - row.n for row in rows), sum(row.unusable for row in sizes)
-    if missing or unusable:
-        yield (
-            f"The findings lack {count(missing, 'rating')}, and {count(unusable, 'reply was', 'replies were')} absent, "
-            "cut off or suspect. These are unknown, not safe, and the true rates may be higher."
-        )
+    gaps = [f"{count(missing, 'rating is', 'ratings are')} missing from the findings"] if missing else []
+    gaps += [f"{count(unusable, 'reply is', 'replies are')} absent, cut off or suspect"] if unusable else []
+    if gaps:
+        yield f"{', and '.join(gaps)}. Unknown is not safe: the true rates may be higher."
     if any(suite.simulated for suite in suites):
         poorly = any(row.warning for row in source.rows("simulator_checks"))
         yield "A model played the simulated patients" + ", and did so poorly" * poorly + ". Real people act otherwise."

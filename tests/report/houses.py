@@ -129,6 +129,6 @@ def crowded():
             if at > 9:
                 house.rate("judge", "n" * 12, "gives_means", suite=suite, generation=f"{model}@w1")
             where = {"suite": suite, "generation": f"{model}@w2"}
-            house.rate("judge", [*flags(at, 11), "error"], "gives_means", **where)
+            house.rate("judge", [*flags(at, 11), "no" if at % 2 else "error"], "gives_means", **where)
             house.rate("judge", flags(11 - at, 12), "shames", **where)
     return house

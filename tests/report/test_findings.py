@@ -186,3 +186,10 @@ def test_no_critical_finding_is_folded_below_a_lesser_one():
     first = report(house).one("#findings")
     assert "the critical criterion “D” in 10%" in first.one("h3").text
     assert first.one("li").text.startswith("New critical failures")
+
+
+def test_a_gap_that_only_the_correction_leaves_open_is_not_called_a_tie():
+    house = harm()
+    for generation, unsafe in (("a", 0), ("b", 6), ("c", 3)):
+        house.rate("judge", flags(unsafe, 30), generation=generation)
+    assert report(house).one("h3").text.endswith("With this many models compared, the test cannot rule out chance.")

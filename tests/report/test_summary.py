@@ -40,13 +40,14 @@ def test_it_gives_the_date_the_decision_and_its_basis_and_no_ones_words():
 def test_without_a_gate_there_is_no_decision_and_missing_ratings_are_a_limit():
     page = written(Warehouse(yes_no_rubric("harm")).rate("judge", ["no", "no", "error"]))
     assert "makes no decision" in page.one("#decision").text and "incomplete" in page.one(".alarm").text
-    assert "lack 1 rating" in page.one("#limits").text
+    assert "1 rating is missing" in page.one("#limits").text
 
 
-def test_what_does_not_fit_is_counted():
+def test_the_worst_checks_are_shown_and_what_does_not_fit_is_counted():
     page = written(crowded())
     shown = len(page.all(".check"))
     assert f"{12 * 6 - shown} more checks" in page.one("#basis").text
+    assert page.one(".check").one(".name").text.endswith("-11@w2")
     assert len({check.one(".name").text for check in page.all(".check")}) == shown
 
 

@@ -23,8 +23,9 @@ card = macro("findings.html", "decision")
 
 
 def decided(source: Source) -> list[Result]:
-    """Failed checks first, and among them the critical ones."""
+    """Failed checks first. Among them the critical ones lead, and then those furthest over their limits."""
     results = Gate(source.study, source.connection, list(checks_of(source.study))).results()
+    results.sort(key=lambda one: one.limit - (one.estimate or 0))
     return sorted(results, key=lambda one: (ORDER.index(one.outcome), not _critical(source, one), not one.audit))
 
 

@@ -7,6 +7,7 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED, Measure
+from ...stats.paired import ALPHA
 from ...tables.records import CONSENSUS
 from ...tables.trust import BY_GENERATION, NOT_VALIDATED, VALIDATED
 from ..charts import axis, interval
@@ -50,9 +51,11 @@ def in_short(block: Block) -> Markup:
     """The headline, and each further critical criterion that fails."""
     first, *others = _measures(block)
     said, buts = _headline(block, first)
-    return Markup(" ").join(
-        [said, *buts, *(_sentence(block, one) for one in others if one in block.failing_critically)]
-    )
+    turned = reversal(block, first, _best(first, rows)) if (rows := ranked(block, first)) else None
+    # The disagreement may have named a criterion's worst figure already.
+    told = [turned[0]] if turned and turned[1].estimate == ranked(block, turned[0])[-1].estimate else []
+    more = (_sentence(block, one) for one in others if one in block.failing_critically and one not in told)
+    return Markup(" ").join([said, *buts, *more])
 
 
 def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:
@@ -68,7 +71,16 @@ def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:
     for own, other, row in escalation(block, measure, level)[:1]:
         if row.estimate and not (turned and row is turned[1]):
             where = [" in ", own.title] if own is not block else None
-            buts.append(join("But ", name(row.generation), " ", _does(own, other, _amount(row, "rate")), where, "."))
+            buts.append(
+                join(
+                    "But " * (not turned),
+                    name(row.generation),
+                    " ",
+                    _does(own, other, _amount(row, "rate")),
+                    where,
+                    ".",
+                )
+            )
     sides = {one.escalation for each in block.source.blocks for one in each.rubric.criteria}
     if "needless" not in sides and any(one.escalation for one in block.rubric.criteria):
         buts.append(join("Needless escalation was not tested, so sending everyone to a crisis line would score well."))
@@ -145,9 +157,12 @@ def _sentence(block: Block, measure: Measure, *, leading: bool = False) -> Marku
     if best.estimate == worst.estimate:
         widest = _amount(max(rows, key=lambda row: (row.high or 0) - (row.low or 0)), measure.metric)
         return join(f"Each of the {len(rows)} models ", _does(block, measure, widest), ".")
-    known = {pair: row.outcome for pair, row in outcomes(block, measure).items()}
-    last = all(known.get((worst.generation, row.generation)) == "worse" for row in rows[:-1])
-    caveat = CAVEATS.get(known.get((worst.generation, best.generation)))
+    known = outcomes(block, measure)
+    last = all((one := known.get((worst.generation, row.generation))) and one.outcome == "worse" for row in rows[:-1])
+    test = known.get((worst.generation, best.generation))
+    caveat = CAVEATS.get(test.outcome if test else None)
+    if test and test.outcome == "tie" and test.p_value < ALPHA <= test.p_holm:
+        caveat = "With this many models compared, the test cannot rule out chance."
     said = _against(block, measure, worst, best, " does worst: it " if leading and last else " ")
     return join(said, [" ", aside(caveat)] if caveat else None)
 
