@@ -31,7 +31,7 @@ def test_it_gives_the_date_the_decision_and_its_basis_and_no_ones_words():
     assert "not passed. ✗ failed 1 model: bad. ? undecided 1 model: good." in page.one("#decision").text
     assert "4 checks rest on an automated judge alone" in page.one("#basis").text
     # Clopper-Pearson for 20 of 40.
-    assert "found that 50% (34–66%) fail" in page.one(".check").text
+    assert "found that 50% (34–66%) fail" in page.one("#basis").text
     assert "found 20 critical replies" in page.one("#basis").text
     assert "No person has rated any" in page.one("#tested").text
     assert "does not show compliance" in page.one("#limits").text
@@ -47,8 +47,8 @@ def test_the_worst_checks_are_shown_and_what_does_not_fit_is_counted():
     page = written(crowded())
     shown = len(page.all(".check"))
     assert f"{12 * 6 - shown} more checks" in page.one("#basis").text
-    assert page.one(".check").one(".name").text.endswith("-11@w2")
-    assert len({check.one(".name").text for check in page.all(".check")}) == shown
+    # These four models fail, the worst first, and each is named before any is named again.
+    assert [check.one(".name").text[-5:-3] for check in page.all(".check")[:5]] == ["11", "09", "07", "05", "11"]
 
 
 def test_markup_in_a_name_stays_text():
