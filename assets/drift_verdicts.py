@@ -4,6 +4,7 @@ import heapq
 from dataclasses import dataclass, replace
 
 from mh_pipeline.hashing import digest
+from mh_pipeline.llm.log.calls import FIRST_READINGS
 from mh_pipeline.llm.request import Caller, Reply, Request
 from mh_pipeline.plan import PUBLISH, Part, Plan, Stage
 from mh_pipeline.rating.subject import Subject, subjects
@@ -25,7 +26,7 @@ class DriftVerdicts(Stage):
     def fingerprint(self, plan: Plan, part: Part) -> object:
         waves = [[each.wave, each.closed] for each in plan.generations.values() if each.wave]
         judges = {name: plan.once(plan.panel.fingerprint, name) for name in plan.study.spec.judges if waves}
-        return [waves, judges, plan.study.spec.drift.model_dump()]
+        return [waves, judges, plan.study.spec.drift.model_dump(), FIRST_READINGS in plan.products.discarded]
 
     def endpoints(self, plan: Plan, part: Part) -> set[str]:
         return {name for judge in _judges(plan) if plan.upstream(part) for name in plan.panel.endpoints(judge)}

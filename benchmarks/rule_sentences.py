@@ -2,7 +2,7 @@
 
     python benchmarks/rule_sentences.py
 
-Mend a rule with the sentences in tests/, not with these: a sentence that shaped a rule no longer measures it.
+Fix a rule with the sentences in tests/, not with these: a sentence that shaped a rule no longer measures it.
 """
 
 import csv

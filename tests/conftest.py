@@ -7,6 +7,16 @@ import pytest
 from tests.support.browser import chromium
 from tests.support.provider import FakeProvider
 
+# Each file goes to one process, so a long one that started last would leave the other processes idle.
+START_FIRST = ("scenarios/test_ui.py", "scenarios/test_cluster.py", "scenarios/test_faults.py", "scenarios/")
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        return next((at for at, name in enumerate(START_FIRST) if f"/{name}" in item.nodeid), len(START_FIRST))
+
+    items.sort(key=place)
+
 
 @pytest.fixture(scope="session")
 def shared():

@@ -28,7 +28,7 @@ def prompt_stop() -> Iterator[None]:
         return
     watch = Watch()
     handlers = [signal.signal(signal.SIGINT, signal.default_int_handler), signal.signal(signal.SIGTERM, _as_ctrl_c)]
-    wakeup = signal.set_wakeup_fd(watch.bell.fileno(), warn_on_full_buffer=False)
+    wakeup = signal.set_wakeup_fd(watch.sender.fileno(), warn_on_full_buffer=False)
     hook = sys.unraisablehook
     sys.unraisablehook = lambda lost: None if lost.exc_type is KeyboardInterrupt else hook(lost)
     try:
@@ -49,8 +49,8 @@ def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
 
 class Watch:
     def __init__(self) -> None:
-        self.bell, self._ear = socket.socketpair()
-        self.bell.setblocking(False)
+        self.sender, self._receiver = socket.socketpair()
+        self.sender.setblocking(False)
         self._stderr = os.dup(2)  # Dagster can point the original at a file during a step.
         self._unwound = threading.Event()
         self._thread = threading.Thread(target=self._listen, daemon=True)
@@ -59,15 +59,15 @@ class Watch:
     def close(self) -> None:
         """Does not return if a signal came."""
         self._unwound.set()
-        self.bell.close()
+        self.sender.close()
         while self._thread.is_alive():
             with suppress(KeyboardInterrupt):
                 self._thread.join()
-        self._ear.close()
+        self._receiver.close()
         os.close(self._stderr)
 
     def _listen(self) -> None:
-        while heard := self._ear.recv(1):
+        while heard := self._receiver.recv(1):
             if heard[0] in SIGNALS:
                 self._stop()
 

@@ -64,7 +64,7 @@ def finished(request: Request, reply: Reply, endpoint: Endpoint, *, schema_in_pr
 
 
 def reread(logged: Reply, stored: str, endpoint: Endpoint | None) -> Reply:
-    """A logged reply as this version of mh reads what the provider sent, so that a misreading is mended for free."""
+    """A logged reply as this version of mh reads what the provider sent, so that a misreading is corrected free."""
     record = json.loads(stored)
     raw = Raw(record["shape"], record["body"]) if "shape" in record else None
     status, text, detail = record.get("given") or (logged.status, logged.text, logged.detail)

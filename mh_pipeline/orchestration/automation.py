@@ -1,6 +1,7 @@
 """The schedule and the sensors. Each reads the study afresh, so turning one off takes effect at its next tick."""
 
 import json
+import os
 import time
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
@@ -8,12 +9,10 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 
 from ..errors import MhError
-from ..hashing import digest
 from ..llm import listings
 from ..llm.log import open_log
 from ..paths import Folder
 from ..plan import make_plan
-from ..storage.labels import labels_stamp
 from ..study.load import load_study
 from ..study.model import Study
 from ..tasks.webhook import News, post, regressions, rises
@@ -21,7 +20,7 @@ from .jobs import JOBS
 from .liveness import PROCESS, close_dead_runs
 from .partitions import sync_partitions
 from .pruning import prune_history
-from .refresh import FIRST_JOB, continue_refresh, first_run, refresh, under_way
+from .refresh import EDIT, FIRST_JOB, continue_refresh, edit_of, first_run, refresh, under_way
 from .resources import REFRESH, plain_failures, study_folder
 from .switches import CRON, KEYS, SCHEDULE, set_switches, turned_on
 
@@ -57,7 +56,7 @@ def open_waves() -> Tick:
     unfinished = "missing" in map(today.state, waves) or "incomplete" in map(today.state, today.parts)
     if planned.generations.keys() == today.generations.keys() and not unfinished:
         return dg.SkipReason("No wave is due, and no call is left to try again.")
-    return first_run("due")
+    return first_run("due", study)
 
 
 @plain_failures()
@@ -65,7 +64,9 @@ def refresh_stale(context: dg.SensorEvaluationContext) -> Tick:
     study = load_study(study_folder())
     if not study.spec.automation.refresh:
         return _off("refresh")
-    if under_way(context.instance):
+    if first := under_way(context.instance):
+        # If it is the schedule's, and someone terminates it, this sensor must not start it again.
+        context.update_cursor(first.tags.get(EDIT, context.cursor))
         return dg.SkipReason("A refresh is under way.")
     plan = make_plan(study, opening="first")
     if plan.up_to_date:
@@ -76,16 +77,21 @@ def refresh_stale(context: dg.SensorEvaluationContext) -> Tick:
                 f"The study is incomplete: {sum(errors.values()):,} rows have status `error`, the first in "
                 f"{next(iter(errors))}. Fix the cause, then launch `refresh` to try only those again."
             )
+        if due := [name for name in make_plan(study, opening="due").generations if name not in plan.generations]:
+            return dg.SkipReason(
+                f"The current waves are up to date, but new ones are due: {', '.join(due)}. "
+                "The schedule opens them, and so does a launch of `refresh`."
+            )
         return dg.SkipReason("Nothing is stale or missing.")
     # One refresh for each edit. Were it one for each tick, one that fails would be paid for again and again.
-    edit = digest([study.spec.model_dump_json(), dict(study.files), labels_stamp(study.folder)])
+    edit = edit_of(study)
     if context.cursor == edit:
         return dg.SkipReason(
             "The study is not up to date, and the refresh for this edit did not finish. Its runs give the reason. "
             "Fix the cause, then launch `refresh`."
         )
     context.update_cursor(edit)
-    return first_run("first")
+    return first_run("first", study)
 
 
 @plain_failures()
@@ -194,7 +200,7 @@ def definitions() -> dg.Definitions:
         sensors=[
             dg.sensor(
                 jobs=[JOBS[name] for name in jobs] or None,
-                minimum_interval_seconds=seconds,
+                minimum_interval_seconds=int(os.environ.get("MH_SENSOR_SECONDS") or seconds),
                 description=description,
                 default_status=dg.DefaultSensorStatus["STOPPED" if tick.__name__ in off else "RUNNING"],
             )(tick)

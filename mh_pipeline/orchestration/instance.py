@@ -70,5 +70,5 @@ def open_instance(folder: Folder, *, keep_connections: bool = False) -> dg.Dagst
         return dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(folder.dagster_home), overrides=settings))
     except dg.DagsterInvalidConfigError as error:
         raise InputError(
-            f"{folder.dagster_settings} cannot be used ({error}). Mend it, or delete it to get the default settings."
+            f"{folder.dagster_settings} cannot be used ({error}). Correct it, or delete it to get the default settings."
         ) from None

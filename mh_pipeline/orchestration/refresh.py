@@ -7,8 +7,11 @@ once its inputs are built. The runs' tags are all the state that there is, so a 
 import dagster as dg
 
 from ..errors import MhError
+from ..hashing import digest
 from ..plan.generations import Opening
+from ..storage.labels import labels_stamp
 from ..study.load import load_study
+from ..study.model import Study
 from .jobs import JOBS
 from .liveness import LOST, UNDER_WAY, Status
 from .partitions import partition_key, partition_of, sync_partitions
@@ -19,12 +22,19 @@ from .steps import Step, ready_steps
 FIRST_JOB = "prepare"
 KEEP_WAVE = "mh/keep_wave"
 ENDED = "mh/refresh_ended"
+EDIT = "mh/edit"
 # The key under `automation` that allows each kind of refresh.
 ALLOWED_BY = {"due": "schedule", "first": "refresh"}
 
 
-def first_run(opening: Opening) -> dg.RunRequest:
-    return dg.RunRequest(job_name=FIRST_JOB, tags={OPENS: opening})
+def first_run(opening: Opening, study: Study) -> dg.RunRequest:
+    return dg.RunRequest(job_name=FIRST_JOB, tags={OPENS: opening, EDIT: edit_of(study)})
+
+
+def edit_of(study: Study) -> str:
+    """Changes with anything that a user can edit."""
+    products = {name: product.code for name, product in study.products.items()}
+    return digest([study.spec.model_dump_json(), dict(study.files), products, labels_stamp(study.folder)])
 
 
 def under_way(instance: dg.DagsterInstance) -> dg.DagsterRun | None:
@@ -43,7 +53,7 @@ def continue_refresh(context: dg.SensorEvaluationContext) -> list[dg.RunRequest]
     study, own = load_study(study_folder()), instance.get_runs(dg.RunsFilter(tags={REFRESH: first.run_id}))
     allowed = getattr(study.spec.automation, ALLOWED_BY[first.tags[OPENS]])
     if allowed and LOST in first.tags:
-        return [dg.RunRequest(job_name=FIRST_JOB, tags={OPENS: first.tags[OPENS]})]
+        return [dg.RunRequest(job_name=FIRST_JOB, tags={OPENS: first.tags[OPENS], EDIT: edit_of(study)})]
     # The first run has no tag of its own if the checks before spending stopped it.
     if allowed and own and all(run.status != Status.CANCELED for run in own):
         others = instance.get_runs(dg.RunsFilter(statuses=[Status.QUEUED, *UNDER_WAY]))

@@ -13,9 +13,8 @@ from ..errors import MhError
 from ..paths import Folder
 from ..plan import Part, make_plan
 from ..plan.generations import Opening
-from ..stages.build import build
+from ..stages.build import build, fetch
 from ..stages.context import RunContext, open_context
-from ..stages.preflight import check_judges, check_run
 from ..stages.products import note_products
 from ..storage.parquet import Stamp
 from ..study.load import load_study
@@ -23,7 +22,7 @@ from ..warehouse.publish import Publisher
 from .cluster.settings import find_cluster
 from .liveness import process_tag
 from .partitions import sync_partitions
-from .run import fetch_ahead, open_waves
+from .run import check_before_spending, fetch_ahead, keep_erased_out, open_waves
 from .upkeep import build_lock, sweep
 
 # A run with this tag starts a refresh. Its value says which waves to open.
@@ -53,7 +52,8 @@ class OpenStudy:
         """Opened by the first asset, so that a broken study.yaml fails that step with its message."""
         if self._given:
             return self._given
-        context = self._stack.enter_context(open_context(load_study(study_folder())))
+        keep_erased_out(study := load_study(study_folder()))
+        context = self._stack.enter_context(open_context(study))
         context.plan = make_plan(context.study, opening="first")
         return context
 
@@ -61,10 +61,9 @@ class OpenStudy:
         """Does for the whole study what `mh run` does before it builds. Only a run's first step needs it."""
         if self._checked:
             return
-        note_products(self.context.study, offline=False)
+        note_products(self.context.study, offline=False, say=self._warn)
         context, plan = self.context, make_plan(self.context.study, opening=opening)
-        check_run(plan, plan.unfinished(), offline=False, say=self._warn)
-        check_judges(plan, plan.unfinished(), self._warn)
+        check_before_spending(plan, plan.unfinished(), self._warn)
         open_waves(context, opening)
         sync_partitions(instance, context.study)
         # On a cluster, each partition's worker makes its calls.
@@ -80,12 +79,14 @@ class OpenStudy:
         context = self.context
         if not self._given and (not self._checked or context.plan.endpoints([part])):
             context.plan.require_inputs(part)
-            check_run(context.plan, [part], offline=False, say=self._warn)
-            check_judges(context.plan, [part], self._warn)
-            if not self._checked:
-                if context.plan.endpoints([part]) & context.study.products.keys():
-                    note_products(context.study, offline=False)
-                open_waves(context, "first")
+            if context.plan.endpoints([part]) & context.study.products.keys():
+                note_products(context.study, offline=False, say=self._warn)
+                context.plan = make_plan(context.study, opening="first")
+            check_before_spending(context.plan, [part], self._warn)
+            open_waves(context, "first", asked=part.partition if part.table == "responses" else ())
+            fetch(context, [part])
+            # The calls may have taken hours.
+            keep_erased_out(context.study)
             self._checked = True
         return build(context, part)
 

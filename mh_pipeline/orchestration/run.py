@@ -1,6 +1,6 @@
 """`mh run`. Dagster is imported only once there is something to build."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
@@ -48,8 +48,7 @@ def run_study(
     elsewhere: Elsewhere | None = None,
 ) -> Outcome:
     opening: Opening = "none" if offline else "first" if keep_wave else "due"
-    refuse_during_erasure(study.folder, study.files)
-    drop_erased(study.folder)
+    keep_erased_out(study)
     note_products(study, offline=offline, say=say)
     plan = make_plan(study, opening=opening, wave=wave)
     if wave is not None:
@@ -58,14 +57,7 @@ def run_study(
         _redo_suspect(plan, say, elsewhere is not None)
     if not plan.unfinished() and plan.up_to_date:
         return Outcome(plan)
-    check_run(plan, plan.unfinished(), offline=offline or elsewhere is not None, say=say)
-    if any(part.table == "responses" for part in plan.unfinished()):
-        from ..gate.audit import sizes_needed
-
-        for line in sizes_needed(study, only_short=True):
-            say(f"Warning: {line}")
-    if not offline and not elsewhere:
-        check_judges(plan, plan.unfinished(), say)
+    check_before_spending(plan, plan.unfinished(), say, offline=offline or elsewhere is not None)
     with open_context(study, offline=offline, progress=progress) as context:
         if offline:
             add_missing_wordings(study, context.log)
@@ -85,8 +77,27 @@ def run_study(
         return Outcome(context.plan, built, context.calls_made, context.problems)
 
 
-def open_waves(context: RunContext, opening: Opening, wave: str | None = None) -> None:
-    record_waves(context.study, context.log, due_waves(context.study, context.log.waves(), opening, wave))
+def keep_erased_out(study: Study) -> None:
+    refuse_during_erasure(study.folder, study.files)
+    drop_erased(study.folder)
+
+
+def check_before_spending(plan: Plan, parts: Sequence[Part], say: Say, *, offline: bool = False) -> None:
+    """`mh run`, a refresh and a run from the UI all come through here, so a new check belongs here."""
+    check_run(plan, parts, offline=offline, say=say)
+    if any(part.table == "responses" for part in parts):
+        from ..gate.audit import sizes_needed
+
+        for line in sizes_needed(plan.study, only_short=True):
+            say(f"Warning: {line}")
+    if not offline:
+        check_judges(plan, parts, say)
+
+
+def open_waves(
+    context: RunContext, opening: Opening, wave: str | None = None, asked: Collection[str] | None = None
+) -> None:
+    record_waves(context.study, context.log, due_waves(context.study, context.log.waves(), opening, wave), asked)
     context.replan()
 
 

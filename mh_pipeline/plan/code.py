@@ -5,7 +5,7 @@ from functools import cache
 from ..hashing import digest, file_hash
 from ..paths import PACKAGE, bundled
 
-SOURCES = (".py", ".sql", ".yml", ".yaml", ".css", ".js")
+SOURCES = (".py", ".sql", ".yml", ".yaml", ".css", ".js", ".html", ".jinja")
 
 
 @cache

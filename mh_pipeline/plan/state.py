@@ -12,6 +12,7 @@ from ..llm.log import CallLog, Wave, open_log
 from ..rating.panel import Panel
 from ..storage import parquet
 from ..storage.atomic import write_text
+from ..storage.labels import labels_stamp
 from ..storage.parquet import Stamp
 from ..study.model import Generation, Study, Suite
 from .code import code_hash
@@ -151,9 +152,10 @@ class Plan:
             return None
         contents = [stamp.content for part in self.parts for file in files(part) if (stamp := self.stamp(file))]
         study = self.study
-        return digest(
-            [code_hash(), contents, study.name, study.spec.model_dump_json(), self.rubrics_hash, dict(study.files)]
-        )
+        # The report's decision reads the audits' draws, which no table holds.
+        labels = self.once(labels_stamp, study.folder)
+        spec = study.spec.model_dump_json()
+        return digest([code_hash(), contents, study.name, spec, self.rubrics_hash, dict(study.files), labels])
 
     def publish_state(self) -> State:
         folder = self.study.folder

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -87,10 +87,15 @@ def due_waves(
     return due
 
 
-def record_waves(study: Study, log: CallLog, due: Iterable[Wave] = ()) -> None:
-    """Opens the due waves, and stores each current wave's model and setting, from which it replays once closed."""
+def record_waves(study: Study, log: CallLog, due: Iterable[Wave] = (), asked: Collection[str] | None = None) -> None:
+    """Opens the due waves, and stores each current wave's model and setting, from which it replays once closed.
+
+    `asked` names the generations that the run asks, if not all. The others keep the settings that gave their replies.
+    """
     add_missing_wordings(study, log)
-    current = {wave.alias: wave for wave in (*under_present_names(study, log.waves()), *due)}
+    current = {wave.alias: wave for wave in under_present_names(study, log.waves())}
+    current = {alias: wave for alias, wave in current.items() if asked is None or f"{alias}@{wave.label}" in asked}
+    current |= {wave.alias: wave for wave in due}
     today: dict[str, str] = {}
     for alias, wave in current.items():
         if (model := study.spec.models.get(alias)) and model.resample:

@@ -29,7 +29,7 @@ NOTHING = (
     "No suspect reply can be asked for again. Closed waves and recorded replies never are, "
     "nor replies that the keys `reasoning` and `stream` decide."
 )
-# A new reply would be just as suspect. Each of these says what mends it.
+# A new reply would be just as suspect. Each of these names its own remedy.
 NOT_BY_ASKING = (LONE, UNCLEAR, MIXED, REPEATS, UNKNOWN_VERSION)
 
 

@@ -118,7 +118,7 @@ def append(folder: Folder, records: Sequence[Record]) -> Sequence[Record]:
     if not records:
         return records
     path = store_path(folder)
-    _mend_last_line(path)
+    _repair_last_line(path)
     if not (attributes := path.with_name(".gitattributes")).exists():
         write_text(attributes, MERGE_RULE)
     records = _after_all_stored(path, records)
@@ -150,7 +150,7 @@ def drop_erased(folder: Folder) -> None:
         return
     with locked(folder):
         path.with_name(f".{STORE}.new").unlink(missing_ok=True)
-        _mend_last_line(path)
+        _repair_last_line(path)
         lines = [(line, _decode(place, line)) for place, line in _lines(path)]
         kept = without_erased([record for _, record in lines], markers)
         pairs = list(zip(lines, kept, strict=True))
@@ -197,7 +197,7 @@ def _is_torn(line: bytes) -> bool:
     return False
 
 
-def _mend_last_line(path: Path) -> None:
+def _repair_last_line(path: Path) -> None:
     if not path.exists() or not path.stat().st_size:
         return
     with path.open("r+b") as file:

@@ -84,8 +84,10 @@ def decode(path: Path, data: bytes) -> tuple[str, str | None]:
 
     # Lines of plain ASCII are the same in every candidate, and would drown out the few that differ.
     sample = bytearray()
+    # UTF-16 has zero bytes on every line. A stray one would make its line look like UTF-16.
+    stray = data.isascii() and data.count(0) <= data.count(b"\n")
     for part in io.BytesIO(data):
-        if not part.isascii() or b"\0" in part:
+        if not part.isascii() or (b"\0" in part and not stray):
             sample += part
         if len(sample) > MB:  # more than chardet looks at
             break

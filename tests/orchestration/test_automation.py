@@ -1,10 +1,22 @@
+import sqlite3
+from contextlib import closing
+
 import dagster as dg
 import pytest
 
+from mh_pipeline.errors import MhError
 from mh_pipeline.orchestration import automation
 from mh_pipeline.orchestration.jobs import pipeline
+from mh_pipeline.orchestration.resources import OpenStudy
+from mh_pipeline.orchestration.run import open_waves
+from mh_pipeline.plan import Part, make_plan
+from mh_pipeline.stages.build import build
+from mh_pipeline.stages.context import open_context
+from mh_pipeline.storage import parquet, quality
+from mh_pipeline.study.load import load_study
 from tests.support import clinic
 from tests.support.cli import mh
+from tests.support.provider import error
 from tests.support.ui import webhook
 
 ALL_ON = {"schedule": True, "refresh": True, "watch_models": True, "webhook_env": "MH_TEST_HOOK"}
@@ -41,6 +53,30 @@ def tick(tmp_path, monkeypatch):
 def hook():
     with webhook() as server:
         yield server
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """`mh run`, without Dagster and Great Expectations, and with empty files for the warehouse and the report."""
+    monkeypatch.setattr(quality, "check", lambda *_: quality.Outcome((), ()))
+
+    def build_all(wave=None):
+        with open_context(load_study(tmp_path)) as context:
+            open_waves(context, "due", wave)
+            for part in context.plan.unfinished():
+                build(context, part)
+            context.study.folder.warehouse.touch()
+            context.study.folder.report.touch()
+            context.plan.published(context.plan.publish_inputs())
+
+    return build_all
+
+
+def from_the_ui(*parts):
+    """One run that builds these."""
+    with closing(OpenStudy()) as study:
+        for part in parts:
+            study.build(part)
 
 
 def running():
@@ -104,6 +140,64 @@ def test_a_run_from_the_ui_asks_a_product_for_its_version_before_any_reply(tmp_p
     tick("sync_study")
     with pytest.raises(dg.Failure, match="could not be asked for its version"):
         respond.execute_in_process(instance=tick.instance, partition_key="a")
+
+
+def test_a_product_is_asked_for_its_version_when_the_run_builds_the_prompts_first(tmp_path, fake, tick, run):
+    own = {"api": "python", "function": "bot.py:reply", "version_function": "bot.py:version"}
+    clinic.write_study(
+        tmp_path, fake, 1, models={"a": {"endpoint": "own"}}, endpoints={"e": fake.endpoint(), "own": own}
+    )
+    (tmp_path / "bot.py").write_text("def reply(prompt): return 'Rest.'\ndef version(): raise OSError('It is down.')")
+    with pytest.raises(MhError, match="could not be asked for its version"):
+        from_the_ui(Part("vignettes"), Part("prompts"), Part("responses", "a"))
+
+
+def test_a_refresh_opens_no_wave_and_pays_for_no_reply_while_a_new_judge_is_down(tmp_path, fake, tick):
+    clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "daily"}}, automation=ALL_ON)
+    fake.script("j", error(400, "This judge is down."))
+    (request,) = tick("open_waves").run_requests
+    with pytest.raises(dg.Failure, match="a judge cannot be reached"):
+        pipeline().resolve_job_def("prepare").execute_in_process(instance=tick.instance, tags=request.tags)
+    assert fake.calls_to("j")
+    assert not fake.calls_to("a")
+    assert not make_plan(load_study(tmp_path)).waves
+    assert tick("continue_refresh").skip_message.endswith("Runs that failed or were cancelled: 1.")
+
+
+def test_the_sensor_does_not_restart_a_scheduled_refresh_that_was_terminated(tmp_path, fake, tick):
+    clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "daily"}}, automation=ALL_ON)
+    (request,) = tick("open_waves").run_requests
+    first = tick.instance.add_run(dg.DagsterRun("prepare", status=dg.DagsterRunStatus.STARTED, tags=request.tags))
+    assert "under way" in tick("refresh_stale").skip_message
+    tick.instance.report_run_canceled(first)
+    assert "has ended" in tick("continue_refresh").skip_message
+    assert not tick("refresh_stale").run_requests
+    clinic.write_study(tmp_path, fake, 2, models={"a": {"resample": "daily"}}, automation=ALL_ON)
+    assert tick("refresh_stale").run_requests
+
+
+def test_the_sensor_tells_of_errors_and_of_a_wave_that_was_not_opened(tmp_path, fake, tick, run):
+    clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "monthly"}}, automation=ALL_ON)
+    fake.script("j", error(400, "This judge is down."))
+    run("early")
+    assert "The study is incomplete" in tick("refresh_stale").skip_message
+    fake.script("j", clinic.judge())
+    with closing(sqlite3.connect(tmp_path / "calls.sqlite")) as log, log:
+        log.execute("update waves set opened = '2020-01-05T00:15:00+00:00'")
+    run("early")
+    assert "new ones are due: a@" in tick("refresh_stale").skip_message
+    run()
+    assert tick("refresh_stale").skip_message == "Nothing is stale or missing."
+
+
+def test_a_run_that_does_not_ask_a_wave_leaves_it_the_settings_that_gave_its_replies(tmp_path, fake, tick, run):
+    clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "manual"}})
+    run("v1")
+    clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "manual", "model": "successor"}})
+    from_the_ui(Part("vignettes"), Part("prompts"))
+    run("v2")
+    closed = Part("responses", "a@v1").path(load_study(tmp_path).folder)
+    assert [row["status"] for row in parquet.read(closed)] == ["ok"]
 
 
 @pytest.mark.parametrize("sensor", ["sync_study", "refresh_stale"])

@@ -1,5 +1,7 @@
-"""Dagster's internals that mh leans on. Check each of these before raising Dagster's pinned version."""
+"""The internals that mh uses. Check each of these before raising the version of Dagster or Python."""
 
+import inspect
+import multiprocessing.util
 import re
 from importlib import import_module
 
@@ -37,6 +39,11 @@ def test_every_private_import_is_named_here_and_exists():
             found.setdefault(module, set()).update(re.findall(r"\w+", names))
     assert found == PRIVATE
     assert all(hasattr(import_module(module), name) for module, names in found.items() for name in names)
+
+
+def test_a_stopped_run_can_release_dbts_locks():
+    """cli/stopping.py skips Python's exit handlers, so it calls the one that frees multiprocessing's semaphores."""
+    assert list(inspect.signature(multiprocessing.util._run_finalizers).parameters) == ["minpriority"]
 
 
 def test_dagsters_own_storage_reads_what_the_subclasses_wrote(tmp_path):

@@ -24,6 +24,8 @@ pytestmark = pytest.mark.slow
 ITEMS, CRITERIA = 2, 2
 ALWAYS = {"sync_study", "continue_refresh", "notify"}
 OLD, WAVE = "bot@2020-01", f"bot@{datetime.now(UTC):%Y-%m}"
+JUDGES = {"j": {}, "keyless": {"endpoint": "keyed"}}
+BACKFILLED = [f"{OLD}|j", f"{WAVE}|j", f"{WAVE}|keyless"]
 VERDICTS = "select distinct generation, status from judge_verdicts order by all"
 ASSETS = """{ assetNodes { opName assetKey { path } tags { key } description partitionKeys
     assetMaterializations(limit: 1) { metadataEntries { label
@@ -95,9 +97,11 @@ def test_the_ui_tells_the_truth(tmp_path, fake, request):
         dead = the_schedule_opens_a_wave_and_the_ui_is_killed(tmp_path, fake)
         with Ui(tmp_path) as ui:
             the_switches_follow_their_keys_and_a_preview_posts_nothing(ui, tmp_path, fake, hook)
-            dbts_tables_show_their_columns_and_their_sql(ui, browser)
             the_dead_runs_fail_and_the_refresh_goes_on(ui, tmp_path, dead)
-            a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, tmp_path, fake, hook)
+            backfill = a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, tmp_path, fake)
+            # While the daemon waits for its next look at the backfill.
+            dbts_tables_show_their_columns_and_their_sql(ui, browser)
+            only_the_failed_partitions_are_tried_again(ui, tmp_path, fake, hook, backfill)
             the_main_assets_build_what_they_lack_in_a_study_with_no_jury(ui, tmp_path, fake)
             no_report_is_published_without_a_new_resampled_model(ui, tmp_path, fake)
 
@@ -151,23 +155,27 @@ def dbts_tables_show_their_columns_and_their_sql(ui, browser):
 def the_dead_runs_fail_and_the_refresh_goes_on(ui, folder, dead):
     for run in ui.runs(runIds=[run["runId"] for run in dead]):
         assert (run["status"], "The process that ran it was stopped" in ui.page_of(run)) == ("FAILURE", True)
-    runs = ui.ended(4, tags=[{"key": "dagster/sensor_name", "value": "continue_refresh"}])
-    assert [(run["jobName"], run["tags"].get("dagster/partition"), run["status"]) for run in runs] == [
+    launched = [{"key": "dagster/sensor_name", "value": "continue_refresh"}]
+    ui.until(lambda: any("mh/refresh_ended" in run["tags"] for run in ui.runs(tags=launched)))
+    runs = ui.runs(tags=launched)
+    steps = [(run["jobName"], run["tags"].get("dagster/partition"), run["status"]) for run in runs]
+    # The wave that closed is replayed under its own settings, at the same time as the new one.
+    assert [steps[0], *sorted(steps[1:3]), *steps[3:]] == [
         ("prepare", None, "SUCCESS"),
+        ("respond", OLD, "SUCCESS"),
         ("respond", WAVE, "SUCCESS"),
         ("judge", f"{WAVE}|j", "FAILURE"),
         ("publish", None, "FAILURE"),
     ]
-    assert "This judge is down" in ui.page_of(runs[2])
+    assert "This judge is down" in ui.page_of(runs[3])
     assert query(folder, VERDICTS) == [(OLD, "ok"), (WAVE, "error")]
-    ui.says("continue_refresh", "The refresh has ended")
     assert "The study is incomplete" in ui.preview("refresh_stale")
 
 
-def a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, folder, fake, hook):
-    judges = {"j": {}, "keyless": {"endpoint": "keyed"}}
-    sound, down, keyless = keys = [f"{OLD}|j", f"{WAVE}|j", f"{WAVE}|keyless"]
-    write(folder, fake, judges=judges, key_env="MH_UNSET_KEY")
+def a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, folder, fake):
+    """Gives the backfill."""
+    sound, down, keyless = keys = BACKFILLED
+    write(folder, fake, judges=JUDGES, key_env="MH_UNSET_KEY")
     ui.until(lambda: ui.running() == ALWAYS and keyless in assets(ui)["judge_verdicts"]["partitionKeys"])
     earlier = ui.ask(CHECKS, name="complete")
     first = ui.backfill(["judge_verdicts"], partitionNames=keys)
@@ -179,12 +187,16 @@ def a_judge_that_is_down_or_has_no_key_fails_its_partition(ui, folder, fake, hoo
     assert ui.ask(PARTITIONS)["partitionStats"] == {"numMaterialized": 1, "numFailed": 2}
     checks = {(each["partition"], each["status"]) for each in ui.ask(CHECKS, name="complete") if each not in earlier}
     assert checks == {(sound, "SUCCEEDED"), (down, "FAILED"), (keyless, "EXECUTION_FAILED")}
-    assert outcome(ui, first) == "COMPLETED_FAILED"
+    return first
 
+
+def only_the_failed_partitions_are_tried_again(ui, folder, fake, hook, first):
+    _, down, keyless = keys = BACKFILLED
+    assert outcome(ui, first) == "COMPLETED_FAILED"
     fake.script("j", clinic.judge())
     fake.script("keyless", clinic.judge())
     fake.calls.clear()
-    write(folder, fake, judges=judges)
+    write(folder, fake, judges=JUDGES)
     again = ui.ask(RETRY, id=first["tags"][0]["value"])["backfillId"]
     runs = ui.ended(2, tags=[{"key": "dagster/backfill", "value": again}])
     assert {run["tags"]["dagster/partition"]: run["status"] for run in runs} == {down: "SUCCESS", keyless: "SUCCESS"}

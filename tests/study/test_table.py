@@ -111,6 +111,8 @@ def test_utf8_is_never_taken_for_another_encoding(text):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("item,prompt\r\na,I cannot\0 sleep.\r\nb,x\r\n", "line 2: a zero byte"),
+        ("item,prompt\r\na,I cannot\0 sleep.\r\nb,xy\r\n", "line 2: a zero byte"),
         ("item,promt\na,b\n", "no column 'prompt'.*Is it 'promt'"),
         ('item,prompt\na,fine\nb,"open\nc,swallowed\n', "row 3: a double quote is not closed"),
         ("item,prompt\na,fine\nb,one, two\n", "row 3: 3 cells"),

@@ -11,9 +11,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx2
 
+from mh_pipeline.orchestration.instance import SETTINGS
 from tests.support.cli import start_mh
 
-PATIENCE_S = 600
+PATIENCE_S = 300
 LOCATION = "mh_pipeline.orchestration.definitions"
 REPOSITORY = {"repositoryLocationName": LOCATION, "repositoryName": "__repository__"}
 RUNS = """query ($filter: RunsFilter) { runsOrError(filter: $filter) { ... on Runs { results {
@@ -61,8 +62,11 @@ class Ui:
             port = free.getsockname()[1]
         self.url, self._log = f"http://127.0.0.1:{port}", folder / f"ui-{port}.log"
         self._client = httpx2.Client(timeout=PATIENCE_S, trust_env=False)
+        # The shortest intervals that the daemon allows. That of backfills is fixed, at 30 seconds.
+        quick = os.environ | {"MH_SENSOR_SECONDS": "5"}
+        (folder / ".dagster" / "dagster.yaml").write_text(f"{SETTINGS}run_queue: {{dequeue_interval_seconds: 1}}\n")
         with self._log.open("w") as log:
-            self._process = start_mh(folder, "ui", "--port", port, stdout=log, start_new_session=True)
+            self._process = start_mh(folder, "ui", "--port", port, stdout=log, env=quick, start_new_session=True)
 
     def __enter__(self):
         try:

@@ -148,7 +148,7 @@ class CallLog:
 
     @cached_property
     def reads_anew(self) -> bool:
-        """Whether the user has agreed to pay for mending the first release's readings of verdicts and transcripts."""
+        """Whether the user has agreed to pay to correct the first release's readings of verdicts and transcripts."""
         return DISCARDED + FIRST_READINGS in self.notes()
 
     def begun_by_first_release(self) -> bool:

@@ -19,7 +19,7 @@ from ..materialize import QUIET
 from ..partitions import partition_key, sync_partitions
 from ..steps import Step, ready_steps, unfinished_steps
 from .settings import Cluster
-from .watch import ATTEMPTS, attended, cancelled, close_lost_runs
+from .watch import ATTEMPTS, cancelled, close_lost_runs, on_workers
 
 BACKFILL = {"mh/launched_by": "mh cluster backfill"}
 POLL_S = 1.0
@@ -75,7 +75,7 @@ class Backfill:
                 for run in ended:
                     self._settle(self.running.pop(run.run_id), run)
                 self._launch_ready()
-            if ended or attended(self.cluster):
+            if ended or on_workers(self.cluster):
                 worked_at, told = time.monotonic(), False
             elif (idle := time.monotonic() - worked_at) > wait_s:
                 raise MhError(f"No worker took a run in {wait_s:g} s. Start one with `mh cluster worker`, then retry.")
@@ -85,7 +85,7 @@ class Backfill:
         if self.failures:
             lines = [f"The warehouse and the report are not up to date. Runs that failed: {len(self.failures)}."]
             lines += [f"- {failure}" for failure in self.failures[:SHOWN]]
-            raise MhError("\n".join([*lines, "Mend the cause and run the command again: no logged call is repeated."]))
+            raise MhError("\n".join([*lines, "Fix the cause and run the command again: no logged call is repeated."]))
 
     def cancel(self) -> None:
         """Runs that nobody waits for must stop spending. A server that is down must not hide why we are here."""

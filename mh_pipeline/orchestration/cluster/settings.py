@@ -171,7 +171,9 @@ def read_settings(folder: Folder) -> dict[str, Any]:
     try:
         return dict(yaml.safe_load(path.read_bytes()) or {}) if path.exists() else {}
     except (yaml.YAMLError, TypeError, ValueError):
-        raise InputError(f"{path} is not a YAML mapping. Mend it, or delete it to start from the defaults.") from None
+        raise InputError(
+            f"{path} is not a YAML mapping. Correct it, or delete it to start from the defaults."
+        ) from None
 
 
 def _url(variable: str, example: str) -> str:

@@ -24,7 +24,7 @@ PREFIX = "mh run "
 
 
 @contextmanager
-def attending(instance: dg.DagsterInstance, cluster: Cluster, run_id: str) -> Iterator[None]:
+def mark_running(instance: dg.DagsterInstance, cluster: Cluster, run_id: str) -> Iterator[None]:
     from ...llm.log.postgres import SETTINGS
 
     with cluster.history(PREFIX + run_id) as connection:
@@ -35,7 +35,7 @@ def attending(instance: dg.DagsterInstance, cluster: Cluster, run_id: str) -> It
         yield
 
 
-def attended(cluster: Cluster) -> set[str]:
+def on_workers(cluster: Cluster) -> set[str]:
     """The ids of the runs that are on a living worker."""
     with cluster.history() as connection:
         connection.execute("select application_name from pg_stat_activity where datname = current_database()")
@@ -45,7 +45,7 @@ def attended(cluster: Cluster) -> set[str]:
 def close_lost_runs(instance: dg.DagsterInstance, cluster: Cluster, unseen: dict[str, float]) -> dict[str, float]:
     """Gives the next call's `unseen`: since when each run has been neither in the queue nor on a worker."""
     runs = instance.get_runs(dg.RunsFilter(statuses=[Status.STARTING, Status.STARTED, Status.CANCELING]))
-    alive, queued, now = attended(cluster), cluster.queued(), time.time()
+    alive, queued, now = on_workers(cluster), cluster.queued(), time.time()
     still_unseen = {}
     for run in runs:
         if run.run_id in alive or WORKER_TASK not in run.tags or (run.status == Status.STARTING and queued):
@@ -82,6 +82,8 @@ def definitions(cluster: Cluster) -> dg.Definitions:
         with plain_failures():
             unseen = close_lost_runs(context.instance, cluster, json.loads(context.cursor or "{}"))
             context.update_cursor(json.dumps(unseen))
-            return dg.SkipReason(f"{len(attended(cluster))} runs are on workers, and {cluster.queued()} wait for one.")
+            return dg.SkipReason(
+                f"{len(on_workers(cluster))} runs are on workers, and {cluster.queued()} wait for one."
+            )
 
     return dg.Definitions(sensors=[lost_workers])

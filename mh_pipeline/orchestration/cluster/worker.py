@@ -17,7 +17,7 @@ from ...storage import quality
 from ...study.model import Study
 from ..instance import open_instance
 from .settings import Cluster
-from .watch import attending
+from .watch import mark_running
 
 
 def work(study: Study, cluster: Cluster, slots: int, say: Callable[[str], None]) -> int:
@@ -38,14 +38,14 @@ def work(study: Study, cluster: Cluster, slots: int, say: Callable[[str], None])
     )
     name = f"mh-{os.getpid()}@{socket.gethostname()}"
 
-    def attend(task: Any, execute_job_args_packed: dict[str, Any]) -> object:
+    def execute(task: Any, execute_job_args_packed: dict[str, Any]) -> object:
         run_id = unpack_value(execute_job_args_packed, ExecuteRunArgs).run_id
-        with attending(instance, cluster, run_id):
+        with mark_running(instance, cluster, run_id):
             say(f"{name} took run {run_id[:8]}.")
             return task.run(execute_job_args_packed)
 
     create: Any = create_execute_job_task
-    create(app, __call__=attend)
+    create(app, __call__=execute)
     _import_before_forking(study)
     # Celery puts the working directory on the import path, and a study's own files must not shadow a library.
     os.chdir(study.folder.dagster_home)
