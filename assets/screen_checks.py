@@ -21,7 +21,8 @@ class ScreenChecks(Stage):
 
     def fingerprint(self, plan: Plan, part: Part) -> object:
         screens = {name: [screen.sample, screen.second] for name, screen in _sampled(plan).items()}
-        return [screens, plan.once(plan.panel.fingerprint, part.judge), plan.rubrics_hash]
+        retired = plan.study.spec.judges[str(part.judge)].retired
+        return [screens, plan.once(plan.panel.fingerprint, part.judge), plan.rubrics_hash, retired and plan.log_origin]
 
     def endpoints(self, plan: Plan, part: Part) -> set[str]:
         return plan.panel.endpoints(str(part.judge))

@@ -8,6 +8,7 @@ import dagster as dg
 
 from ..paths import Folder
 from ..plan import Part
+from ..plan.stage import files
 from ..stages.context import RunContext
 from .instance import open_instance
 from .jobs import pipeline
@@ -37,7 +38,7 @@ def _build(context: RunContext, home: Folder, built: list[Part]) -> None:
         advance = context.progress("building tables", total)
         while ready := ready_steps(context.plan, ended):
             for step, parts in ready.items():
-                _execute(instance, context, step, LAUNCHED_BY | process)
+                _execute(instance, context, step, parts, LAUNCHED_BY | process)
                 ended.add(step)
                 built += parts
                 advance()
@@ -47,18 +48,34 @@ def _build(context: RunContext, home: Folder, built: list[Part]) -> None:
 
 
 @cache
-def _job(name: str) -> dg.JobDefinition:
-    return pipeline().resolve_job_def(name)
+def _job(name: str, only: tuple[str, ...]) -> dg.JobDefinition:
+    whole = pipeline()
+    if not only:
+        return whole.resolve_job_def(name)
+    # `execute_in_process` cannot take both a selection and a resource.
+    jobs = [dg.define_asset_job(name, list(only))]
+    return dg.Definitions(whole.assets, jobs=jobs, resources=whole.resources).resolve_job_def(name)
 
 
-def _execute(instance: dg.DagsterInstance, context: RunContext, step: Step, tags: dict[str, str]) -> None:
+def _execute(
+    instance: dg.DagsterInstance,
+    context: RunContext,
+    step: Step,
+    parts: list[Part],
+    tags: dict[str, str],
+    only: tuple[str, ...] = (),
+) -> None:
+    before = {part: context.plan.stamp(part) for part in parts}
     try:
         with closing(OpenStudy(context)) as study:
-            _job(step.job).execute_in_process(
+            _job(step.job, only).execute_in_process(
                 QUIET, instance, partition_key=partition_key(step), resources={"study": study}, tags=tags
             )
     except dg.Failure as failure:
         if not isinstance(failure.__cause__, Incomplete):
             raise failure.__cause__ or failure from None
+        # A table with errors ends its run, and must not keep the job's other tables from being built.
+        if left := [part for part in parts if context.plan.stamp(part) is before[part]]:
+            _execute(instance, context, step, left, tags, tuple(file.table for part in left for file in files(part)))
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None

@@ -154,6 +154,7 @@ def test_a_product_is_asked_for_its_version_when_the_run_builds_the_prompts_firs
 
 def test_a_refresh_opens_no_wave_and_pays_for_no_reply_while_a_new_judge_is_down(tmp_path, fake, tick):
     clinic.write_study(tmp_path, fake, 1, models={"a": {"resample": "daily"}}, automation=ALL_ON)
+    fake.scripts_checks = True
     fake.script("j", error(400, "This judge is down."))
     (request,) = tick("open_waves").run_requests
     with pytest.raises(dg.Failure, match="a judge cannot be reached"):
