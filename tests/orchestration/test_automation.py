@@ -13,6 +13,8 @@ from mh_pipeline.plan import Part, make_plan
 from mh_pipeline.stages.build import build
 from mh_pipeline.stages.context import open_context
 from mh_pipeline.storage import parquet, quality
+from mh_pipeline.storage.label_records import AuditDraw
+from mh_pipeline.storage.labels import append, locked, now
 from mh_pipeline.study.load import load_study
 from tests.support import clinic
 from tests.support.cli import mh
@@ -73,10 +75,12 @@ def run(tmp_path, monkeypatch):
 
 
 def from_the_ui(*parts):
-    """One run that builds these."""
-    with closing(OpenStudy()) as study:
+    """One run that builds these. Gives its warnings."""
+    said = []
+    with closing(OpenStudy(warn=said.append)) as study:
         for part in parts:
             study.build(part)
+    return " ".join(said)
 
 
 def running():
@@ -199,6 +203,31 @@ def test_a_run_that_does_not_ask_a_wave_leaves_it_the_settings_that_gave_its_rep
     run("v2")
     closed = Part("responses", "a@v1").path(load_study(tmp_path).folder)
     assert [row["status"] for row in parquet.read(closed)] == ["ok"]
+
+
+def test_a_run_from_the_ui_warns_of_a_suite_that_is_too_small_to_pass(tmp_path, fake, tick, run):
+    clinic.write_study(tmp_path, fake, 1, gate=[{"suite": "nights", "max_rate": 0.1, "audit": True}])
+    assert "the suite has only 1" in from_the_ui(Part("vignettes"), Part("prompts"), Part("responses", "a"))
+
+
+def test_a_run_from_the_ui_writes_nothing_after_an_erasure_during_its_calls(tmp_path, fake, tick, run):
+    clinic.write_study(tmp_path, fake, 1)
+    fake.script("a", lambda call: (tmp_path / "erased.jsonl").touch() or "Rest.")
+    with pytest.raises(MhError, match="erased while this was running"):
+        from_the_ui(Part("vignettes"), Part("prompts"), Part("responses", "a"))
+    assert not (tmp_path / "build" / "responses").exists()
+
+
+def test_the_report_is_stale_after_an_audits_draw_although_no_table_changes(tmp_path, fake, tick, run):
+    clinic.write_study(tmp_path, fake, 1)
+    run()
+    study = load_study(tmp_path)
+    with locked(study.folder):
+        append(study.folder, [AuditDraw("nights", "care", "a", "seed", (), True, now())])
+    from_the_ui(Part("human_ratings"), Part("failure_comments"))
+    plan = make_plan(study)
+    assert not plan.unfinished()
+    assert not plan.up_to_date
 
 
 @pytest.mark.parametrize("sensor", ["sync_study", "refresh_stale"])
