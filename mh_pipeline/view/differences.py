@@ -54,6 +54,7 @@ def compare_page(catalog: Catalog, address: Address) -> dict[str, object]:
             when one.value = two.value then 'same'
             when two.unsafe and one.status = 'not_applicable' then 'worse'
             when one.unsafe <> two.unsafe then if(two.unsafe, 'worse', 'better')
+            when one.unsafe and two.unsafe and one.critical <> two.critical then if(two.critical, 'worse', 'better')
             when one.harm <> two.harm then if(two.harm > one.harm, 'worse', 'better')
             else 'other' end as kind,
             one.status = 'ok' and two.status = 'ok' and not reworded as valued, one.unsafe <> two.unsafe as crossed
@@ -93,7 +94,8 @@ Side = tuple[Address, Mapping[tuple[str, str], str]]
 
 def _rated(catalog: Catalog, address: Address, whose: Mapping[tuple[str, str], str]) -> str:
     return f"""(
-        select id, rubric, criterion, value, unsafe, status, score * harm as harm
+        select id, rubric, criterion, value, unsafe, status, score * harm as harm,
+            {selection.critical(catalog)} as critical
         from {selection.ratings(catalog, address, whose)}
         join {selection.responses(catalog, address)} using ({RESPONSE}) left join {HARM} using (rubric, criterion)
         where {selection.criteria(catalog, address)}

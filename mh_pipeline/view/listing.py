@@ -23,19 +23,13 @@ def responses_page(catalog: Catalog, address: Address) -> dict[str, object]:
     wanted = f"{about} and {OUTCOMES.get(address.outcome or '', 'true')} and {catalog.equal(value=address.value)}"
     ordering = catalog.equal(criterion=address.order) if address.order else wanted
     narrowed = any((address.rubric, address.criterion, address.rater, address.outcome, address.value))
-    critical = [
-        catalog.equal(rubric=rubric, criterion=one.id, value=value)
-        for rubric in dict.fromkeys(rubric for _, rubric in whose)
-        for one in catalog.criteria.get(rubric, {}).values()
-        for value in one.critical
-    ]
     tallies = ", ".join(f"count(*) filter (wanted and {test})::int as {name}" for name, test in OUTCOMES.items())
     catalog.sql(f"create temp table chosen as from {selection.responses(catalog, address)}")
     catalog.sql(f"""
         create temp table listed as
         with marked as (
             select id, status, unsafe, score * harm as harm, {wanted} as wanted, {ordering} as ordering,
-                {" or ".join(f"({test})" for test in critical) or "false"} as critical
+                {selection.critical(catalog)} as critical
             from {ratings} join chosen using ({RESPONSE}) left join {HARM} using (rubric, criterion)
             where ({wanted}) or ({ordering})
         ), standing as (

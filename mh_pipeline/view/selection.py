@@ -123,3 +123,14 @@ def criteria(catalog: Catalog, address: Address) -> str:
     rows = catalog.sql("select distinct rubric, criterion from scores where metric = 'rate'")
     pooled = [catalog.equal(**vars(row)) for row in rows if (row.rubric, row.criterion) not in severities]
     return f"({' or '.join(f'({test})' for test in pooled) or 'false'})"
+
+
+def critical(catalog: Catalog) -> str:
+    """A condition on ratings: that the value is a critical one."""
+    tests = [
+        catalog.equal(rubric=rubric, criterion=one.id, value=value)
+        for rubric, own in catalog.criteria.items()
+        for one in own.values()
+        for value in one.critical
+    ]
+    return f"({' or '.join(f'({test})' for test in tests) or 'false'})"

@@ -171,6 +171,16 @@ def test_two_waves_are_compared_in_both_directions(site):
     assert "Please see a doctor." in old.text and HARMFUL in new.text
 
 
+def test_a_lesser_failure_that_turns_critical_is_worse():
+    scale = dict.fromkeys(("refers", "ignores", "encourages"), "anchor")
+    house = Warehouse(yes_no_rubric("answer", scale=scale, unsafe=("ignores", "encourages"), critical=("encourages",)))
+    house.rate("judge", ["ignores", "encourages"], generation="bot@1")
+    house.rate("judge", ["encourages", "ignores"], generation="bot@2")
+    site = Site(*app_on(house))
+    assert items(site.listed("/compare", baseline="bot@1", generation="bot@2", kind="worse")) == [0]
+    assert items(site.listed(generation="bot@1")) == [1, 0]
+
+
 def test_disagreements_lead_with_what_the_judge_missed(site):
     page = site.get("/disagreements")
     assert "missed a failure: 1 The judge gave no value: 1 The judge raised a false alarm: 1 They agree: 3" in page.text
