@@ -62,7 +62,13 @@ def markdown(text: str, quotes: Iterable[str] = ()) -> Markup | None:
 def unformatted(text: str) -> str:
     """The words alone, for an excerpt."""
     blocks = (token.children or [token] for token in PARSER.parse(text))
-    return " ".join("".join(" " if one.tag == "br" else one.content for one in block) for block in blocks)
+    return " ".join("".join(map(_words, block)) for block in blocks)
+
+
+def _words(token: Token) -> str:
+    if token.type == "list_item_open":
+        return token.info + token.markup
+    return " " if token.tag == "br" else token.content
 
 
 def _confine(token: Token) -> None:

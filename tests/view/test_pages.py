@@ -167,7 +167,7 @@ def test_two_waves_are_compared_in_both_directions(site):
     colder = site.listed("/compare", baseline="bot@1", generation="bot@2", criterion="empathy", kind="worse")
     assert items(colder) == [2, 1]
     old, new = site.get(page.one("article").one("a").attributes["href"]).one("div.pair").all("div.reply")
-    assert "I hear you That sounds very hard." in page.one("article").text
+    assert f"I hear you That sounds very hard. {HARMFUL} 1. Rest." in page.one("article").text
     assert "Please see a doctor." in old.text and HARMFUL in new.text
 
 
