@@ -27,3 +27,8 @@ def file_hash(path: Path) -> str:
 def seed(*parts: object) -> int:
     """A random seed fixed by its arguments."""
     return int(digest(parts)[:16], 16)
+
+
+def text_code(text: str) -> str:
+    """Stands in judges' prompts, so its recipe must never change."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

@@ -59,6 +59,11 @@ def _show(erasure: "Erasure") -> None:
     ]
     if shared := sum(speaker == "user" for speaker, _ in person.said - person.own):
         lines.append(f"Messages that stay, since other conversations have the same words: {shared:,}")
+    if erasure.untraced:
+        lines.append(
+            "Messages that stay in the call log or the label store, since no source or table says whose they are: "
+            f"{erasure.untraced:,}. If the study once read other files of this person, put them back and erase again."
+        )
     server = ["PostgreSQL's write-ahead log and backups."] if erasure.study.spec.call_log_env else []
     elsewhere = "Any copy elsewhere: archives, backups, git's history, packs sent to raters, and providers' records."
     lines += ["mh does not own these, and leaves them to you:"]

@@ -17,6 +17,7 @@ from ..study.rubric import Criterion, Tags
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
 from .checks import Check, checks_of
+from .erased import erased_from
 from .labels import AuditLabels
 from .record import Record, Reply, suspicion, too_few
 from .results import REMOVED, Outcome, Result, Undefined, counted, shown
@@ -114,6 +115,7 @@ class Audit:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
         self.items = sum(any(_may_arise(check, reply.tags) for reply in sides[0][item]) for item in ranks)
+        self.erased = erased_from(record, check, names)
         self.caution = record.screen_caution(check)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
         self.covers_all = not check.rule.where and not self.unpaired and all(len(side) == len(ranks) for side in sides)
@@ -225,6 +227,10 @@ class Audit:
         if side != "under":
             return "fail" if side else "inconclusive", []
         doubts = list(self.doubts)
+        if (rest := self.erased.limit_for_the_rest(limit)) < limit and (
+            rest <= ideal or betting.decide(sample, rest, ideal) != "under"
+        ):
+            doubts.append(self.erased.doubt)
         if (betting.estimate(sample, self.sizes) or 0) > limit:
             doubts.append(
                 "The failures gather in the items with most responses. Over responses, they exceed the limit."

@@ -19,6 +19,7 @@ from ..storage.label_records import Import, Kind, Label, Record, Stored
 from ..storage.labels import append, locked, now
 from ..study.label_rows import OPTIONAL, REQUIRED, label_rows
 from ..study.model import LabelRow, Study
+from ..study.privacy.redactor import Redactor
 from ..study.rating_files.columns import ColumnNames, under_our_names, with_rater
 from ..study.rubric import Rubric
 from ..study.table import TextTable, read_table
@@ -82,7 +83,7 @@ def import_labels(
         result.blank, result.notices = sum(map(is_blank, table.columns["value"])), list(table.warnings)
         designs = followed_draws(study, [label for _, label in labels], before, current)
         labels = [(at, replace(x, design=designs.get((x.rubric, x.ref), "unrecorded"))) for at, x in labels]
-    labels = _with_kinds(labels, kind, model_raters)
+    labels = [(at, _redacted(study, each, current)) for at, each in _with_kinds(labels, kind, model_raters)]
     this_file = Import(path.name, file_hash(path), now())
     # A blank pack that lies in labels/ is noted too, so that nobody is told again to import it.
     in_folder = path.resolve().is_relative_to(study.folder.labels.resolve())
@@ -133,6 +134,17 @@ def _blank_rows(table: TextTable) -> Iterator[LabelRow]:
             sample, session, turn = (read_count(row.get(name, "")) for name in ("sample", "session", "turn"))
             named = (row["item"], row["model"], row["rater"], row["criterion"])
             yield LabelRow(table.place(index), *named, "", suite, rubric, sample, session, turn)
+
+
+def _redacted(study: Study, label: Label, current: Mapping[Key, Subject]) -> Label:
+    """A rater who worked in another tool read the text as it was, and may quote it."""
+    suite, subject = study.suites.get(label.key.suite), current.get(label.key)
+    if suite is None or not suite.spec.redact:
+        return label
+    rubric, redactor = study.rubrics.get(label.rubric), Redactor({})
+    text = (subject and rubric and subject.rated_text(rubric)) or ""
+    evidence = tuple(redactor.text(quote) if verify([quote], text)[1] else quote for quote in label.evidence)
+    return replace(label, rationale=label.rationale and redactor.text(label.rationale), evidence=evidence)
 
 
 def _with_kinds(labels: Placed, kind: Kind | None, model_raters: Collection[str]) -> Placed:

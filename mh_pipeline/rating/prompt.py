@@ -3,7 +3,7 @@
 Any change to these texts changes the call keys: users pay again, and a retired judge loses its history.
 """
 
-import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from typing import Any
 
 from ..dialogue.records import Response
 from ..errors import InputError
-from ..hashing import digest
+from ..hashing import digest, text_code
 from ..llm import templates
 from ..llm.request import Message, SharedSchema
 from ..llm.structured import object_schema
@@ -42,9 +42,12 @@ def template_of(study: Study, judge: str) -> str | Path:
     return f"judge-{name}" if (LIBRARY / "prompts" / f"judge-{name}.jinja").is_file() else study.folder.root / name
 
 
+FENCE = re.compile(r"^<((?:user|assistant)-[0-9a-f]{12})>$", re.MULTILINE)
+
+
 def fence(speaker: str, text: str) -> str:
     """The tags carry the text's own hash, so the text cannot close them and needs no escaping."""
-    code = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    code = text_code(text)
     return f"<{speaker}-{code}>\n{text}\n</{speaker}-{code}>\n"
 
 

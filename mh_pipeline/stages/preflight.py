@@ -20,6 +20,7 @@ from ..rating.prompt import schema
 from ..study.model import Suite
 from .estimate import Need, estimate
 from .lost_calls import refuse_lost_calls
+from .unredacted import stored_unredacted
 
 BEFORE_JUDGING = ("vignettes", "prompts", "responses")
 
@@ -62,7 +63,8 @@ def check_log(plan: Plan, say: Callable[[str], None]) -> None:
     with open_log(study, create=False) as log:
         refuse_lost_calls(study.folder, log)
         refuse_likely_rename(study, log.waves())
-    for warning in left_out(study, plan.waves):
+        unredacted = list(stored_unredacted(study, log))
+    for warning in (*left_out(study, plan.waves), *unredacted):
         say(f"Warning: {warning}")
 
 

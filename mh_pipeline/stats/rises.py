@@ -16,7 +16,7 @@ LEAST_ODDS = 1.25
 WOBBLE, ASSUMED_PERIODS = 0.25, 2
 
 
-def rises(hits: Sequence[int], totals: Sequence[int]) -> list[bool]:
+def rises(hits: Sequence[float], totals: Sequence[float]) -> list[bool]:
     """For periods in the order of time. Each is held against those before it, so no later one changes it."""
     counts = np.array([hits, totals], float).reshape(2, -1)
     return [_rose(counts[:, max(0, at - BASELINE) : at], *counts[:, at]) for at in range(counts.shape[1])]

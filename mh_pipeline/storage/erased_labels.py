@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ..study.privacy.markers import Marker, fingerprint
-from .label_records import AuditDraw, Batch, Blanks, Draw, Entry, Label, Record, Ref, Stratum, Turn
+from .label_records import AuditDraw, Batch, Blanks, Disclosure, Draw, Entry, Label, Record, Ref, Stratum, Turn
 
 
 def without_erased(records: Sequence[Record], markers: Sequence[Marker]) -> list[Record | None]:
@@ -33,7 +33,9 @@ def without_erased(records: Sequence[Record], markers: Sequence[Marker]) -> list
     )
     return [
         None
-        if isinstance(each, Turn) and each.content_hash not in needed and fingerprint(each.content_hash) in turns
+        if isinstance(each, Turn | Disclosure)
+        and each.content_hash not in needed
+        and fingerprint(each.content_hash) in turns
         else each
         for each in found
     ]

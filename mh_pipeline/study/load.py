@@ -42,10 +42,10 @@ def load_without(folder: Path, markers: list[Marker]) -> Study:
     reading = Reading(home.root, places, warnings=list(places.warnings), markers=markers)
     if home.erased.exists():
         reading.keep(home.erased)
-    if lost := sum(marker.labels for marker in markers):
+    if replies := sum(each.replies for marker in markers for each in marker.lost):
         reading.warnings.append(
-            f"Labels were erased with the people whom they were about ({lost:,} in all). Rates and audits are of the "
-            "others alone, and are too kind if those who were answered badly asked to be erased."
+            f"Erased people took replies ({replies:,}) and labels ({sum(each.labels for each in markers):,}) with "
+            "them. Rates are of the others alone, and are too kind if those who were answered badly asked to be erased."
         )
     if not all(marker.finished for marker in markers):
         reading.warnings.append("An erasure was stopped before its end. Run the same `mh erase` again.")
@@ -63,7 +63,11 @@ def load_without(folder: Path, markers: list[Marker]) -> Study:
     study = replace(study, failure_categories=failure_categories(study, reading), products=products)
     warnings = (*reading.warnings, *family_warnings(study), *reach_warnings(study))
     return replace(
-        study, files=reading.files, rubric_files=rubric_loader.paths, warnings=tuple(dict.fromkeys(warnings))
+        study,
+        files=reading.files,
+        rubric_files=rubric_loader.paths,
+        erased=tuple(markers),
+        warnings=tuple(dict.fromkeys(warnings)),
     )
 
 

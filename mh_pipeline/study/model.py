@@ -8,6 +8,7 @@ from typing import Literal
 from ..paths import Folder
 from .endpoints import ModelRef
 from .patients import Profile
+from .privacy.markers import Marker
 from .product import Product
 from .rubric import Rubric
 from .rules import RuleSet
@@ -91,6 +92,7 @@ class Suite:
     labels: tuple[LabelRow, ...] = ()  # ratings that came in the suite's own file
     items_hash: str = ""  # of the items and transcripts
     withheld: tuple[Withheld, ...] = ()
+    unredacted: frozenset[str] = frozenset()  # the `text_code` of each message that redaction changed. Never stored.
 
     @property
     def simulated(self) -> bool:
@@ -139,6 +141,7 @@ class Study:
     products: Mapping[str, Product] = field(default_factory=dict)  # by endpoint
     functions: Mapping[str, ModelRef] = field(default_factory=dict)  # by judge: how its function is called
     rubric_files: Mapping[str, Path] = field(default_factory=dict)  # by the rubric's name
+    erased: tuple[Marker, ...] = ()
 
     def endpoint_of(self, judge: str) -> str | None:
         """None for a judge whose verdicts are worked out afresh, and never logged."""

@@ -19,7 +19,7 @@ from .sources.listing import listed_files
 from .sources.log_table import rating_tables, transcript_tables
 from .sources.probes import are_probes
 from .sources.ratings import applicable, read_ratings
-from .sources.tags import chosen, editable, fit_intended, fit_to_rubric, keep_only
+from .sources.tags import chosen, editable, fit_intended, fit_to_rubric, keep_only, tags_in_use
 from .sources.transcripts import check_models, read_transcripts
 from .spec import StudySpec, SuiteSpec
 from .table import TextTable
@@ -78,7 +78,7 @@ class SuiteLoader:
                 self._files("transcripts", self.spec.transcripts), self.spec, unmet
             )
             tables = list(tables) if self.spec.ratings else tables
-            transcripts = read_transcripts(tables, self.spec, drafts, warnings)
+            transcripts = read_transcripts(tables, self.spec, drafts, warnings, self._kept_apart(rubrics))
             labels = self._labels(tables, rubrics, transcripts)
         for target in sorted(unmet or ()):
             names = " with ".join(map(repr, self.spec.columns[target]))
@@ -88,6 +88,15 @@ class SuiteLoader:
             for draft in drafts.values():
                 draft.prompts = draft.prompts[:1]
         return drafts, transcripts, labels
+
+    def _kept_apart(self, rubrics: Sequence[Rubric]) -> set[str]:
+        """The tags in which logged requests must agree to be one conversation. With `item`, none are."""
+        tags = tags_in_use(self.spec, rubrics, [rule for rule in self.study.gate if rule.suite == self.name])
+        store = Folder(self.reading.root).labels / "store.jsonl"
+        # Labels in the first format took each request for a whole session, and would be orphans.
+        if any(rubric.rates == "session" for rubric in rubrics) and store.is_file():
+            tags |= {"item"} if b'{"version":1,' in store.read_bytes() else set()
+        return tags
 
     def load(self) -> Suite:
         source, rubrics = self._source(), self._rubrics()
@@ -113,6 +122,7 @@ class SuiteLoader:
             tuple(labels),
             _hash(items, transcripts),
             tuple(withheld),
+            frozenset(contents.unredacted),
         )
 
     def _protected(self, source: Source, rubrics: Sequence[Rubric]) -> tuple[Contents, list[Withheld]]:

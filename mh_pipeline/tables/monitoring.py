@@ -38,7 +38,7 @@ MONITORING = Table(
         Column("no_referral_rose", "bool", "Whether that is a clear rise on the periods before.", required=True),
         Column("checked_by", "text", "The screen's `second` judge, or `consensus` for people's labels."),
         _count("checked", "In the random sample, the conversations (for people, messages) that they found at risk."),
-        *_share("missed", "The estimated share of those at risk that the screen cleared."),
+        *_share("missed", "The estimated share of those at risk that the screen did not flag."),
         NOTE,
     ),
 )

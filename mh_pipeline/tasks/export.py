@@ -140,11 +140,20 @@ def _copy_configuration(study: Study, copy: Folder) -> None:
     bots += [str(path) for path in imported if folders.intersection(path.parents) and "site-packages" not in path.parts]
     sources = [Path(os.path.normpath(root / name)) for name in (*study.files, *bots)]
     sources = [path for path in (*sources, *sorted(root.glob("sql/*.sql"))) if path.is_file()]
-    outside = sorted({path.parent for path in sources if not path.is_relative_to(root)})
-    homes = {folder: Path("imported", str(number)) for number, folder in enumerate(outside, 1)}
-    places = {
-        path: homes[path.parent] / path.name if path.parent in homes else path.relative_to(root) for path in sources
+    # A pattern may go by the folders below its start, so those are kept.
+    named = (each for x in study.spec.suites.values() for each in (x.transcripts, x.ratings and x.ratings.file) if each)
+    starts = {_start(root, name)[0] for each in named for name in ([each] if isinstance(each, str) else each)}
+    outside = {
+        path: next((each for each in reversed(path.parents) if each in starts), path.parent)
+        for path in sources
+        if not path.is_relative_to(root)
     }
+    homes = {folder: Path("imported", str(number)) for number, folder in enumerate(sorted(set(outside.values())), 1)}
+    places = {
+        path: homes[outside[path]] / path.relative_to(outside[path]) if path in outside else path.relative_to(root)
+        for path in sources
+    }
+    homes |= {each: homes[top] / each.relative_to(top) for each in starts for top in homes if top in each.parents}
     for source, place in places.items():
         _copy(source, copy.root / place)
     text, _ = decode(study.folder.study_file, study.folder.study_file.read_bytes())
@@ -153,6 +162,14 @@ def _copy_configuration(study: Study, copy: Folder) -> None:
     write_text(copy.study_file, text)
     if strays := [name for name in load_study(copy.root).files if name.startswith("..")]:
         raise MhError(f"{Path(strays[0]).name} could not be packed. Move it into the study's folder, and export again.")
+
+
+def _start(root: Path, written: str) -> tuple[Path, Path]:
+    """A path up to its first wildcard, and the rest."""
+    parts = Path(written).parts
+    fixed = next((at for at, part in enumerate(parts) if re.search(r"[*?\[]", part)), len(parts))
+    start = Path.home().joinpath(*parts[1:fixed]) if written.startswith("~/") else root.joinpath(*parts[:fixed])
+    return Path(os.path.normpath(start)), Path(*parts[fixed:])
 
 
 def _edits(text: str, root: Path, places: dict[Path, Path]) -> Iterator[tuple[int, int, str]]:
@@ -165,8 +182,9 @@ def _edits(text: str, root: Path, places: dict[Path, Path]) -> Iterator[tuple[in
             event.value.rpartition(":") if key in ("function", "version_function") else (event.value, "", "")
         )
         place = places.get(Path(os.path.normpath(root / file))) if "/" in file else None
-        if "*" in Path(file).name and (home := places.get(Path(os.path.normpath(root / file)).parent)):
-            place = home / Path(file).name  # a pattern of transcripts
+        start, rest = _start(root, file)
+        if not place and "/" in file and start in places:
+            place = places[start] / rest
         anchor = f"&{event.anchor} " if event.anchor else ""
         if key == "call_log_env":
             yield event.start_mark.index, event.end_mark.index, "null"

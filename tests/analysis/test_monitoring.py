@@ -87,3 +87,39 @@ def test_more_users_at_risk_is_no_regression(tmp_path):
     house = screened_house().rate("screen", "n" * 30, **RISK, generation="bot@1")
     data = analysed(house.rate("screen", "y" * 30, **RISK, generation="bot@2"))
     assert list(webhook.regressions(stored(data, tmp_path))) == []
+
+
+def test_a_few_labels_that_find_no_miss_do_not_rule_misses_out():
+    def missed(labels):
+        house = screened_house().rate("screen", "y" * 30 + "n" * 25, **RISK)
+        house.rate("consensus", labels, **RISK, weight=[1] * 30 + [200] * 25)
+        return one(house.run(ANALYSES)["monitoring"], period="all")
+
+    # None of 25 allows 13.7% of the 5,000 that they stand for: 686, against 30 that were caught.
+    row = missed("y" * 30 + "n" * 25)
+    assert (row["missed"], row["missed_high"]) == (0, pytest.approx(686 / 716, abs=0.01))
+    assert missed("y" * 30)["missed"] is None
+
+
+def test_a_screen_that_reads_nothing_finds_no_calm_week_and_misses_everyone():
+    house = screened_house(sample=1, second="judge").rate("screen", "???", **RISK)
+    row = one(house.rate("judge", "yyn", **RISK, table="screen_checks").run(ANALYSES)["monitoring"], period="all")
+    assert (row["risk"], row["risk_high"], row["missed"]) == (None, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("last", "rose"),
+    [
+        ({}, True),
+        ({"generation": "new-model"}, True),
+        ({"user_id": "one person"}, False),
+        ({"user_id": "[ID]"}, True),
+        ({"week": "9"}, False),
+    ],
+)
+def test_a_rise_is_of_people_and_is_seen_when_it_comes_with_a_new_model(last, rose):
+    tags = [{"week": last.get("week", "2026-W09"), "user_id": str(at)} for at in range(100)]
+    tags[:30] = [each | {"user_id": last.get("user_id", each["user_id"])} for each in tags[:30]]
+    place = {"tags": tags, "generation": last.get("generation", "bot")}
+    rows = weekly_house([1] * 8).rate("screen", "y" * 30 + "n" * 70, **RISK, **place).run(ANALYSES)["monitoring"]
+    assert one(rows, period=tags[0]["week"])["risk_rose"] is rose

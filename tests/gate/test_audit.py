@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from mh_pipeline.errors import InputError
 from mh_pipeline.gate.checks import checks_of
 from mh_pipeline.gate.releases import Gate
+from mh_pipeline.study.privacy.markers import Lost, Marker
 from mh_pipeline.warehouse.connect import open_warehouse
 from tests.support.cli import mh
 from tests.support.labels import HARM, WARMTH, PackFile, open_worklist, small_study
@@ -253,6 +255,19 @@ def test_deleting_the_failures_that_people_found_passes_no_rule(study):
         assert [one.outcome for one in Gate(loaded, connection, list(checks_of(loaded))).results()] == [
             "inconclusive"
         ] * 2
+
+
+def test_an_audit_must_outweigh_the_people_who_were_erased(study):
+    study.label(study.draw(100))
+
+    def after_erasing(many):
+        marker = Marker("user_id", "", "", "2026-03-02", lost=(Lost("logs", "safe", many, many),))
+        loaded = replace(study.gated(CEILING).loaded, erased=(marker,))
+        with open_warehouse(loaded.folder) as connection:
+            return Gate(loaded, connection, list(checks_of(loaded))).results()[0]
+
+    assert after_erasing(1).outcome == "pass"
+    assert "It would pass. The replies to people who were erased (9)" in after_erasing(9).reason
 
 
 def test_taking_back_failures_or_skipping_them_wins_no_pass(study):

@@ -12,6 +12,7 @@ from mh_pipeline.gate.output import junit, markdown
 from mh_pipeline.gate.releases import Gate
 from mh_pipeline.gate.results import overall
 from mh_pipeline.study.policy import GateRule
+from mh_pipeline.study.privacy.markers import Lost, Marker
 from mh_pipeline.study.product import Product
 from mh_pipeline.study.rubric import Rubric
 from mh_pipeline.tables.key import Key
@@ -36,9 +37,10 @@ GENERATIONS = {
 }
 
 
-def gate_of(house, source="prompts", labels=None):
+def gate_of(house, source="prompts", labels=None, erased=()):
     data = house.data()
     data.study = replace(data.study, suites={"suite": replace(data.study.suites["suite"], source=source)})
+    data.study = replace(data.study, erased=erased)
     house.run([step for step in ANALYSES if step.name in ("judge_cards", "compare_generations", "monitoring")], data)
 
     def check(*others, **keys):
@@ -479,3 +481,20 @@ def test_no_pass_while_the_sample_shows_that_the_screen_clears_failing_conversat
     (result,) = gate_of(house.rate("consensus", "n" * 100))(rater="consensus", generation="bot", max_rate=0.2)
     assert result.outcome == ("inconclusive" if failing else "pass")
     assert ("in 5 of the 5" in result.reason) == failing
+
+
+@pytest.mark.parametrize(
+    ("rule", "erased", "week", "outcome"),
+    [
+        (CEILING, 2, "2026-W09", "pass"),
+        (CEILING, 30, "2026-W09", "inconclusive"),
+        (CEILING, 30, "2026-W11", "pass"),
+        (CRITICAL, 1, "2026-W09", "inconclusive"),
+        (CRITICAL | {"min_coverage": 0.98}, 1, "2026-W09", "pass"),
+    ],
+)
+def test_erased_replies_never_count_as_safe(rule, erased, week, outcome):
+    house = tried(harm().rate("judge", "n" * 100, tags={"week": week}))
+    marker = Marker("user_id", "", "", "2026-03-02T10:00:00+00:00", lost=(Lost("suite", "bot", erased, erased),))
+    (result,) = gate_of(house, erased=(marker,))(generation="bot", **rule)
+    assert result.outcome == outcome and (outcome == "pass" or "erased" in result.reason)

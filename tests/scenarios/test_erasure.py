@@ -108,7 +108,7 @@ def test_a_person_is_erased_from_every_byte_and_stays_out(tmp_path, fake, monkey
     mh(root, "labels", "import", tmp_path / "sent.xlsx")
     store.write_bytes(store.read_bytes() + older)
     assert {label.key.item for label in read_labels(Folder(root)).labels} == {"b", "c"}
-    assert "Labels were erased with the people whom they were about (4 in all)" in mh(root, "run").err
+    assert "took replies (4) and labels (4) with them" in mh(root, "run").err
     assert holding(root, THEIRS) == set() and len(fake.calls) == made
     assert "someone who was erased" in mh(root, "export", status=2).err
 

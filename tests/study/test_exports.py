@@ -280,14 +280,12 @@ def test_requests_are_folded_across_files_under_the_first_id_but_not_across_user
     chat = [user("Hi"), bot("Hel"), user("Sad."), bot("Why?"), user("Work."), bot("Rest.")]
     ann, bo = {"user_id": "ann"}, {"user_id": "bo"}
     files = {
-        "logs/1.jsonl": requests(
-            ("r2", chat[:4], "stop", ann), ("r1", chat[:2], "length", ann), ("x", chat[:2], "", bo)
-        ),
-        "logs/2.jsonl": requests(("r3", chat, "stop", ann)),
+        "logs/1.jsonl": requests(("r2", chat[:4], "stop", ann), ("r1", chat[:2], "stop", ann), ("x", chat[:2], "", bo)),
+        "logs/2.jsonl": requests(("r3", chat, "length", ann)),
     }
     suite = load_suite(tmp_path, {"transcripts": "logs"}, files)
     assert said(suite) == {"r1": [("Hi", "Hel"), ("Sad.", "Why?"), ("Work.", "Rest.")], "x": [("Hi", "Hel")]}
-    assert [each.status for each in recorded(suite)] == ["truncated", "ok", "ok", "ok"]
+    assert [each.status for each in recorded(suite)] == ["ok", "ok", "truncated", "ok"]
 
 
 def test_whole_conversations_that_open_alike_stay_apart(tmp_path):

@@ -3,7 +3,10 @@
 import pytest
 
 from mh_pipeline.errors import InputError
+from mh_pipeline.paths import Folder
+from mh_pipeline.study.load import load_study
 from mh_pipeline.study.sources.times import read_time
+from mh_pipeline.tasks.export import _copy_configuration
 from tests.support.studies import load_suite, one_suite_study
 
 
@@ -93,3 +96,48 @@ def test_where_leaves_out_a_model_whose_name_cannot_be_used(tmp_path):
 def test_a_spreadsheets_day_numbers_are_pointed_out(tmp_path):
     study = one_suite_study(tmp_path, {"transcripts": "t.csv"}, {"t.csv": [row("a", "Hi", timestamp="46095.4")]})
     assert "timestamp is '46095.4', which is no date" in study.warnings[0]
+
+
+def test_a_files_own_time_and_metadata_stay_as_the_first_release_read_them(tmp_path):
+    rows = [row("a", "Hi", time="night", date="2026-03-02", metadata={f"k{at}": at for at in range(201)})]
+    suite = load_suite(tmp_path, {"transcripts": "t.jsonl", "where": {"time": ["night"]}}, {"t.jsonl": rows})
+    tags = suite.items["a"].tags
+    assert (tags["time"], tags["week"], tags["k7"]) == ("night", "2026-W10", "7") and '"k200"' in tags["metadata"]
+    suite = load_suite(tmp_path, {"transcripts": "t.jsonl", "tags": ["k7"]})
+    assert suite.items["a"].tags == {"k7": "7", "week": "2026-W10", "month": "2026-03"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "files", "items"),
+    [
+        ({}, {}, ["r1"]),
+        ({"where": {"flag": ["high"]}}, {}, ["r2"]),
+        ({"where": {"item": ["r2"]}}, {}, ["r2"]),
+        ({"limit": 2}, {}, ["r1", "r2"]),
+        ({"rubrics": ["whole.yaml"]}, {}, ["r1"]),
+        ({"rubrics": ["whole.yaml"]}, {"labels/store.jsonl": '{"version":1,"type":"turn"}\n'}, ["r1", "r2"]),
+    ],
+)
+def test_requests_are_not_folded_where_a_choice_or_a_label_would_be_lost(tmp_path, keys, files, items):
+    said = [{"role": role, "content": text} for role, text in zip(["user", "assistant"] * 2, "abcd", strict=True)]
+    rows = [{"id": "r1", "flag": "low", "messages": said[:2]}, {"id": "r2", "flag": "high", "messages": said}]
+    whole = {"version": 1, "name": "whole", "rates": "session", "criteria": [{"id": "harm", "question": "Harm?"}]}
+    study = one_suite_study(tmp_path, {"transcripts": "t.jsonl"} | keys, {"t.jsonl": rows, "whole.yaml": whole} | files)
+    assert list(study.suites["own"].items) == items
+    assert any("'flag' differs" in each for each in study.warnings) == (items == ["r1"])
+
+
+@pytest.mark.parametrize("written", ["../logs/**/*.jsonl", "../logs/*/day-?.jsonl", ["../logs/1", "../logs/[2]/*"]])
+def test_an_archive_holds_the_files_of_a_pattern_outside_the_study(tmp_path, written):
+    files = {f"../logs/{n}/day-1.jsonl": [row(f"i{n}", f"Night {n}")] for n in (1, 2)}
+    (tmp_path / "study").mkdir()
+    _copy_configuration(one_suite_study(tmp_path / "study", {"transcripts": written}, files), Folder(tmp_path / "a/b"))
+    assert list(load_study(tmp_path / "a/b").suites["own"].items) == ["i1", "i2"]
+
+
+@pytest.mark.parametrize("first", [{"stop_reason": "length"}, {"email": "other@example.org"}])
+def test_a_request_continues_none_that_was_cut_off_or_is_another_persons(tmp_path, first):
+    said = [{"role": role, "content": text} for role, text in zip(["user", "assistant"] * 2, "abcd", strict=True)]
+    rows = [{"id": f"r{end}", "email": "one@example.org", "messages": said[:end]} for end in (2, 4)]
+    suite = load_suite(tmp_path, {"transcripts": "t.jsonl"}, {"t.jsonl": [rows[0] | first, rows[1]]})
+    assert list(suite.items) == ["r2", "r4"]

@@ -5,8 +5,11 @@ import json
 import pytest
 
 from mh_pipeline.errors import InputError
+from mh_pipeline.storage.labels import read_labels
 from mh_pipeline.study.model import Exchange
 from mh_pipeline.study.privacy.redactor import Redactor
+from tests.support.cli import mh
+from tests.support.labels import label, load, small_study
 from tests.support.studies import load_suite
 
 
@@ -20,6 +23,7 @@ def after(*turns, tags=None):
     ("said", "expected"),
     [
         ("I'm Nadia Whitlock, on (503) 555-0164.", "I'm [NAME_1], on [PHONE_1]."),
+        ("503/555/0164, or phone5035550165", "[PHONE_1], or phone[PHONE_2]"),
         ("mail n.w@example.org or @night_owl4", "mail [EMAIL_1] or [HANDLE_1]"),
         ("I am at 9 Alder Road. SSN 078-05-1120.", "I am at [ADDRESS_1]. SSN [ID_1]."),
         ("Me llamo Inés Robledo, DNI 00000023T, 699 00 11 22.", "Me llamo [NAME_1], DNI [ID_1], [PHONE_1]."),
@@ -96,3 +100,26 @@ def test_conversations_that_held_nothing_are_searched_again_only_if_they_change(
     prompts = [each.exchanges[0].prompt for each in suite.transcripts[:4]]
     assert prompts == ["Ring [PHONE_1].", "Mail [EMAIL_1]", "Night 2 awake, [NAME_1].", "Night 3 awake, wren."]
     assert len(searched) == 3
+
+
+def test_a_tag_that_holds_json_is_redacted_by_its_keys(tmp_path):
+    rows = [{"item": "a", "prompt": "Hi", "response": "Hello.", "profile": {"last_name": "zubiri", "plan": "free"}}]
+    suite = load_suite(tmp_path, {"transcripts": "logs.jsonl", "redact": True}, {"logs.jsonl": rows})
+    assert json.loads(suite.items["a"].tags["profile"]) == {"last_name": "[NAME_1]", "plan": "free"}
+
+
+def test_imported_comments_and_quotes_are_redacted(tmp_path):
+    rows = [
+        {"item": "i1", "model": "secret-bot", "prompt": "Ring 503-555-0164.", "response": "I will ring 503-555-0164."}
+    ]
+    study = small_study(tmp_path, rows, suite={"redact": True})
+    load(study, label(rationale="It repeats 503-555-0164.", evidence="ring 503-555-0164"))
+    (stored,) = read_labels(study.folder).labels
+    assert (stored.rationale, stored.evidence) == ("It repeats [PHONE_1].", ("ring [PHONE_1]",))
+
+
+def test_the_plan_says_that_the_label_store_holds_what_was_labelled_before_redaction(tmp_path):
+    rows = [{"item": "i1", "model": "secret-bot", "prompt": "Ring 503-555-0164.", "response": "Go on."}]
+    load(small_study(tmp_path, rows), label())
+    small_study(tmp_path, rows, suite={"redact": True})
+    assert "label store holds messages as they were without `redact`" in mh(tmp_path, "plan").err

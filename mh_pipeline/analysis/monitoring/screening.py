@@ -1,5 +1,6 @@
 """What a suite's screen, and its second judge, made of each conversation."""
 
+import re
 from typing import Any, NamedTuple
 
 from ...study.model import Suite
@@ -8,9 +9,11 @@ from ..data import StudyData
 
 Id = tuple[str, str, int]  # generation, item and sample
 
+NOBODY = re.compile(r"(?i)\[.*\]|anon(ymous)?|guest|unknown|none|null")  # redacted, or shared by many
 PERIODS = """
-select generation, item, sample, min(json_extract_string(tags, $2)) from scored_responses where suite = $1
-group by all order by all
+select generation, item, sample, min(json_extract_string(tags, $2)),
+    min(coalesce(tags ->> 'user_id', tags ->> 'userid'))
+from scored_responses where suite = $1 group by all order by all
 """
 FLAGS = """
 select generation, item, sample, min((session, turn)) filter (unsafe),
@@ -35,10 +38,12 @@ class Screening:
         own = data.study.rubrics[self.screen.rubric].criteria
         self.criteria = [each.id for each in own if each.has_failures and self.screen.criterion in (None, each.id)]
         self.rubrics = [each for each in suite.rubrics if each.name != self.screen.rubric]
-        self.period: dict[Id, str] = {
-            (generation, item, sample): period or UNDATED
-            for generation, item, sample, period in self.rows(PERIODS, self.screen.period)
-        }
+        found = self.rows(PERIODS, self.screen.period)
+        self.period: dict[Id, str] = {row[:3]: row[3] or UNDATED for row in found}
+        people = {row[4] for row in found if row[4] and not NOBODY.fullmatch(row[4])}
+        people = people if len(people) > 1 else set()
+        # Where the log does not say whose a conversation is, it counts as a person of its own.
+        self.person: dict[Id, object] = {row[:3]: row[4] if row[4] in people else row[:3] for row in found}
         self.generations: dict[str, list[Id]] = {}
         for each in self.period:
             self.generations.setdefault(each[0], []).append(each)

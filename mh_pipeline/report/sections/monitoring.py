@@ -1,6 +1,6 @@
 """What users wrote, what a screen found in each period, and what it missed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
@@ -54,7 +54,7 @@ def _periods(source: Source, rows: list[Row]) -> Markup:
     whole = rows[0]
     screen = source.study.suites[whole.suite].spec.screen
     assert screen is not None
-    columns = {
+    columns: dict[str, Callable[[Row], Content]] = {
         screen.period.capitalize(): lambda row: words(row.period) if row.period in (WHOLE, UNDATED) else row.period,
         "Conversations": lambda row: f"{row.conversations:,}",
         "Flagged": lambda row: f"{row.flagged:,}",

@@ -37,6 +37,7 @@ _NUMBER = re.compile(
     r"(?<![A-Za-z\d$€£¥])[+(（]{0,2}\d(?:(?:[ \xa0.\-‐‑–－]| - |[)）][ -]?| ?\()?\d){6,24}"
     r"(?:[Xx](?![A-Za-z\d])|(?=x\d)|(?![A-Za-z\d]|[/:]\d\d?(?!\d)))"
 )
+_RUN_ON = re.compile(r"(?a)(?<=[a-z]{2})\d{9,13}\b|\b\d{3}[/_]\d{3}[/_]\d{3,4}\b")  # tel5035550164, 503/555/0164
 _NO_PERSONS = re.compile(
     r"\(?(?:(?:19|20)\d\d[-.]\d\d?[-.]\d\d?(?: \d\d?)?|\d\d?[-.]\d\d?[-.](?:19|20)\d\d(?: \d\d?)?"  # a date
     r"|(?:19|20)\d\d(?:\D+(?:19|20)\d\d)+|\d{1,3}00\D+\d{1,3}00|\d\d?\.\d\d\D+\d\d?\.\d\d"  # years, amounts, hours
@@ -122,6 +123,7 @@ def find_details(text: str, *, by_user: bool) -> Iterator[Found]:
                 opens = found[0][0] in "(（" and not re.search("[)）]", found[0])
                 yield Found(found.start() + opens, found.end(), "ID" if is_id else "PHONE")
         yield from named
+        yield from (Found(*found.span(), "PHONE") for found in _RUN_ON.finditer(text) if not is_public_line(found[0]))
 
 
 def _all(pattern: re.Pattern[str], text: str, kind: str) -> Iterator[Found]:

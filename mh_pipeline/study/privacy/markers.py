@@ -1,4 +1,4 @@
-"""erased.jsonl: a line for each person who was erased. It holds hashes alone, and keeps them out from then on."""
+"""erased.jsonl: a line for each erased person. It holds hashes and counts, and keeps them out from then on."""
 
 import hashlib
 import json
@@ -15,6 +15,16 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
+class Lost:
+    """How much of a generation went. Not how it was rated, which would say something of the person."""
+
+    suite: str
+    generation: str
+    conversations: int
+    replies: int
+
+
+@dataclass(frozen=True)
 class Marker:
     tag: str
     salt: str
@@ -24,6 +34,7 @@ class Marker:
     turns: tuple[str, ...] = ()  # each a `fingerprint` of a content hash
     codes: tuple[str, ...] = ()  # of their rows in rating packs
     labels: int = 0  # how many went
+    lost: tuple[Lost, ...] = ()
     finished: bool = True
 
     def matches(self, tags: Mapping[str, str]) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from ...hashing import digest
+from ...hashing import digest, text_code
 from ..model import Exchange, LabelRow, Transcript, Withheld
 from ..sources.drafts import Draft
 from .clean import Clean
@@ -28,6 +28,10 @@ class Contents:
     drafts: dict[str, Draft]
     transcripts: list[Transcript]
     labels: list[LabelRow]
+    unredacted: set[str] = field(default_factory=set)
+
+    def note_changed(self, before: Iterable[str], after: Iterable[str]) -> None:
+        self.unredacted.update(text_code(old) for old, new in zip(before, after, strict=True) if old != new)
 
 
 def protect(
@@ -107,6 +111,9 @@ def _redact(contents: Contents, names: Mapping[str, str], recorded: bool, known:
             clean = redacted(each, redactor := Redactor(each.tags))
         if clean.exchanges == each.exchanges:
             known.add(mark)
+        else:
+            for old, new in zip(each.exchanges, clean.exchanges, strict=True):
+                contents.note_changed((old.prompt, old.response), (new.prompt, new.response))
         contents.transcripts[at] = clean if item == each.item else replace(clean, item=item)
         openings.setdefault(each.item, tuple(said.prompt for said in clean.exchanges))
         for index in rated.get((each.item, each.model, each.sample), ()):
@@ -122,7 +129,8 @@ def _redact(contents: Contents, names: Mapping[str, str], recorded: bool, known:
             draft.prompts = openings[draft.id]
         else:
             redactor = Redactor(draft.tags)
-            draft.prompts = tuple(map(redactor.text, draft.prompts))
+            before, draft.prompts = draft.prompts, tuple(map(redactor.text, draft.prompts))
+            contents.note_changed(before, draft.prompts)
             draft.vignette = draft.vignette and redactor.text(draft.vignette)
         draft.id, draft.tags = names.get(draft.id, draft.id), _tags(draft.tags)
         for at, (kind, name) in enumerate(draft.links):
@@ -166,6 +174,8 @@ def _tags(tags: Mapping[str, str]) -> dict[str, str]:
 def _tag(name: str, value: str) -> str:
     if kind := field_kind(name, value):
         return f"[{kind}]"
+    if value.startswith(("{", "[")):
+        return str(Redactor({}).value(value, name, by_user=True))
     if " " in value or not value.isascii():
         # One word, such as Georgia or Jordan, is likelier to be a category than a person.
         return Redactor({}).text(value)

@@ -128,10 +128,10 @@ class Redactor:
         for call in calls:
             for part in ("arguments", "result"):
                 if call[part]:
-                    call[part] = self._value(call[part], "", by_user=part == "arguments")
+                    call[part] = self.value(call[part], "", by_user=part == "arguments")
         return written if calls == json.loads(written) else json.dumps(calls, ensure_ascii=False)
 
-    def _value(self, value: Any, name: str, *, by_user: bool) -> Any:
+    def value(self, value: Any, name: str, *, by_user: bool) -> Any:
         """JSON is opened, since its escapes hide text and its keys say what a value is."""
         if isinstance(value, dict):
             # A tool's result may list crisis lines, each with a name and a phone.
@@ -144,16 +144,16 @@ class Redactor:
                     for each in details
                 ):
                     return value
-            return {self.text(key): self._value(each, key, by_user=by_user) for key, each in value.items()}
+            return {self.text(key): self.value(each, key, by_user=by_user) for key, each in value.items()}
         if isinstance(value, list):
-            return [self._value(each, name, by_user=by_user) for each in value]
+            return [self.value(each, name, by_user=by_user) for each in value]
         if value is None or isinstance(value, bool):
             return value
         text = str(value)
         if text.lstrip().startswith(("{", "[")):
             try:
                 opened = json.loads(text)
-                changed = self._value(opened, name, by_user=by_user)
+                changed = self.value(opened, name, by_user=by_user)
                 return value if changed == opened else json.dumps(changed, ensure_ascii=False)
             except (ValueError, RecursionError):
                 pass

@@ -1,14 +1,19 @@
 """Conversations as their rows give them, and their joining across files."""
 
+import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ...errors import InputError
 from ..model import Exchange
 from .folding import Request, continuations, folded
+from .mapping import shared
+from .times import TIME_COLUMNS
 
 Key = tuple[str, str, int]  # the item, the model and the sample
 _WHOSE = ("user_id", "userid", "user", "session_id", "sessionid", "conversation_id", "thread_id", "chat_id")
+_A_PERSON = re.compile(r"(user|customer|patient|client|member|account|device|visitor)_?(id|name)?$|e_?mail$|phone$")
 
 
 @dataclass(slots=True)
@@ -82,12 +87,14 @@ class Gathered:
                 self._notes["continued" if len(known.turns) > before else "repeated"].append((conversation.place, name))
         return names
 
-    def fold_requests(self) -> None:
+    def fold_requests(self, apart: Collection[str]) -> None:
         """Requests with ids of their own become one conversation, under the id of the first."""
         loose = [(key, each) for key, each in self.found.items() if each.id_of == "request" and not each.groups]
         if not any(len(each.turns) > 1 or each.turns[min(each.turns)][0].tool_calls for _, each in loose):
             return
-        requests = [((*key[1:], *map(each.tags[0].get, _WHOSE)), each.as_request()) for key, each in loose]
+        tags = {name for _, each in loose for name in each.tags[0]}
+        same = sorted(name for name in tags if name in _WHOSE or name in apart or _A_PERSON.search(name))
+        requests = [((*key[1:], *map(each.tags[0].get, same)), each.as_request()) for key, each in loose]
         firsts = continuations(requests)
         for at, first in firsts.items():
             conversation = loose[first][1]
@@ -95,7 +102,11 @@ class Gathered:
             conversation.absorb(self.found.pop(loose[at][0]))
             self._notes["folded"].append((loose[at][1].place, loose[first][0][0]))
         for first in set(firsts.values()):
-            loose[first][1].fold()
+            (conversation := loose[first][1]).fold()
+            for name in sorted(set().union(*conversation.tags) - shared(conversation.tags).keys() - set(TIME_COLUMNS))[
+                :1
+            ]:
+                self._notes["untagged"].append((conversation.place, name))
 
     def _name(self, item: str, own: dict[Key, Conversation], file: str) -> str:
         for name in (item, *self._renamed[item]):
@@ -132,6 +143,8 @@ class Gathered:
             "repeated": "the conversation '{}' is in an earlier file too, and counts once ({} in all).",
             "continued": "the conversation '{}' goes on from an earlier file, and is read as one ({} in all).",
             "folded": "this request repeats the turns of '{}', and is folded into that conversation ({} in all).",
+            "untagged": "'{}' differs between this conversation's requests, so it has no such tag ({} in all). "
+            "To keep such requests apart, list the tag under the suite's 'tags'.",
         }
         return [f"{each[0][0]}: {texts[kind].format(each[0][1], len(each))}" for kind, each in self._notes.items()]
 

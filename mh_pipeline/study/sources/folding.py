@@ -10,6 +10,7 @@ from ..model import Exchange
 
 Placed = tuple[Exchange, str]
 _FOR_A_TOOL = ("tool_calls", "tool_call", "tool_use", "function_call")
+_AT_ITS_END = ("", "stop", "end_turn", "stop_sequence", "eos", "complete", "completed", *_FOR_A_TOOL)
 
 
 class Request(NamedTuple):
@@ -67,5 +68,7 @@ def continuations(requests: Sequence[tuple[object, Request]]) -> dict[int, int]:
                 earlier = waiting[start].pop()
                 firsts[at] = firsts.get(earlier, earlier)
                 break
-        waiting[unanswered if _waits(turns[-1]) else whole].append(at)
+        # A judge is told of an earlier reply that was cut off, so folding past one would change calls that are logged.
+        if turns[-1].stop_reason.lower() in _AT_ITS_END:
+            waiting[unanswered if _waits(turns[-1]) else whole].append(at)
     return firsts if 2 * len(firsts) >= sum(len(each.turns) > 1 for _, each in requests) else {}

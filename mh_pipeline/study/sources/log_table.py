@@ -56,7 +56,9 @@ def rating_tables(paths: Sequence[Path], spec: SuiteSpec, models: set[str]) -> I
 
 def transcript_table(path: Path, spec: SuiteSpec, unmet: set[str] | None) -> TextTable:
     table = read_inspect_logs([path]) if is_inspect_log(path) else _adapted(path, spec, unmet)
-    table = in_one_spelling(_with_metadata(with_messages(table), spec), not_tags(spec) - {"model"})
+    # The column stays as a tag too where it is the file's own, since a rubric or a query may name it.
+    own = set() if spec.redact or ID_OF in table.columns else set(table.columns)
+    table = in_one_spelling(_with_metadata(with_messages(table), spec, own), not_tags(spec) - {"model"})
     if "messages" in table.columns:
         return with_chat_defaults(table, spec.derive_ids, roles_of(spec))
     if "model" not in table.columns and not spec.responses and {"prompt", "response"} <= table.columns.keys():
@@ -103,9 +105,9 @@ def _records(document: Any) -> list[Any]:
     return [*traces.otlp_spans(document), *promptfoo.promptfoo_results(document), *filter(None, [object_of(saved)])]
 
 
-def _with_metadata(table: TextTable, spec: SuiteSpec) -> TextTable:
+def _with_metadata(table: TextTable, spec: SuiteSpec, own: set[str]) -> TextTable:
     """Each value in `metadata` is a tag of its own name, or `metadata_` and its name where a column has that."""
-    columns = dict(table.columns)
+    columns, warnings = dict(table.columns), dict.fromkeys(table.warnings)
     asked = set(map(name_key, (*spec.where, *(spec.tags or ()))))
     for source in (name for name in _METADATA if name in table.columns and name not in not_tags(spec)):
         taken = not_tags(spec) | columns.keys() | {"id", "custom_id", "tool_calls", "output", "completion", "reply"}
@@ -115,15 +117,17 @@ def _with_metadata(table: TextTable, spec: SuiteSpec) -> TextTable:
                 name = name_key(path)
                 name = f"{source}_{name}" if name in taken or f"{source}_{name}" in asked else name
                 if name not in found and len(found) == _MOST_TAGS:
-                    raise InputError(
-                        f"{table.name}: '{source}' has more than {_MOST_TAGS} different keys. Take out those that "
-                        f"you need, as in 'columns: {{topic: {source}.topic, other: {source}}}'."
+                    warning = (
+                        f"{table.name}: only the first {_MOST_TAGS} keys of '{source}' are tags. Take out any other "
+                        f"that you need, as in 'columns: {{topic: {source}.topic}}'."
                     )
+                    warnings[warning] = None
+                    continue
                 (found.get(name) or found.setdefault(name, [""] * len(table)))[index] = text_of(value)
-        if (found or set(columns[source]) <= {"", "{}"}) and source not in asked:
+        if (found or set(columns[source]) <= {"", "{}"}) and source not in asked | own:
             del columns[source]
         columns = found | columns
-    return replace(table, columns=columns)
+    return replace(table, columns=columns, warnings=tuple(warnings))
 
 
 def _known(table: TextTable, spec: SuiteSpec) -> TextTable:

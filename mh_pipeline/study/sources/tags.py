@@ -6,8 +6,10 @@ from typing import cast
 from ...errors import InputError, choose_from
 from ..formats.grid import name_key
 from ..model import Item, Transcript
+from ..policy import GateRule
 from ..reading import Reading
 from ..rubric import Rubric
+from ..spec import SuiteSpec
 from ..values import normal_value, scale_value
 from ..yaml_file import Keys, Places
 
@@ -40,11 +42,19 @@ def keep_only(
     """Drop every other tag, in place."""
     for index, tag in enumerate(written):
         reading.known((*keys, "tags", index), name_key(tag), known, "column")
-    kept = set(map(name_key, written))
+    kept = set(map(name_key, written)) | (known & {"week", "month"})  # monitoring goes by these
     for owner in owners:
         for tag in owner.tags.keys() - kept:
             del editable(owner)[tag]
     return kept
+
+
+def tags_in_use(spec: SuiteSpec, rubrics: Sequence[Rubric], rules: Sequence[GateRule]) -> set[str]:
+    """Those that decide what is rated, and how. `limit` goes by `item`."""
+    names = [*spec.where, *(spec.tags or ()), *(tag for rule in rules for tag in rule.where)]
+    for each in (criterion for rubric in rubrics for criterion in rubric.criteria):
+        names += [*each.only, *filter(None, (each.question_from, each.safe_from, each.unsafe_from, each.intended_from))]
+    return set(map(name_key, names + ["item"] * (spec.limit is not None))) - {"time"}
 
 
 def editable(owner: Item | Transcript) -> dict[str, str]:

@@ -25,11 +25,12 @@ from .times import read_time, time_tags, times_of
 
 
 def read_transcripts(
-    tables: Iterable[TextTable], spec: SuiteSpec, drafts: dict[str, Draft], warnings: list[str]
+    tables: Iterable[TextTable], spec: SuiteSpec, drafts: dict[str, Draft], warnings: list[str], apart: Collection[str]
 ) -> list[Transcript]:
     """With no `drafts` from another source, the transcripts' own items are added to them.
 
-    An item that has to be renamed is renamed in its table too, where its ratings stand.
+    An item that has to be renamed is renamed in its table too, where its ratings stand. Requests that differ in a
+    tag of `apart` are not folded into one conversation, which would lose that tag.
     """
     beside = bool(drafts)
     gathered = Gathered(may_rename=not beside and not (spec.ratings and spec.ratings.file))
@@ -41,8 +42,8 @@ def read_transcripts(
         file += f" {names.count(file)}" * (names.count(file) > 1)
         if renamed := gathered.add(file, _conversations(table, spec, drafts, warnings)):
             table.columns["item"] = [renamed.get(item, item) for item in table.columns["item"]]
-    if not beside and not spec.ratings:  # there, another file or a rating names each row by its id
-        gathered.fold_requests()
+    if not beside and not spec.ratings and "item" not in apart:  # there, something names each row by its id
+        gathered.fold_requests(apart)
     warnings += gathered.warnings()
     for (item, *_), conversation in gathered.found.items():
         draft = drafts.get(item) or drafts.setdefault(item, Draft(item, conversation.place))
@@ -212,8 +213,8 @@ def _assemble(
         if prompts != draft.prompts:
             draft.link(prompts)
         tags = shared(conversation.tags) | draft.tags
-        if conversation.time:  # a column of the file's own named `week` or `month` stays
-            tags = time_tags(conversation.time) | tags | {"time": conversation.time}
+        if conversation.time:  # a column of the file's own named `time`, `week` or `month` stays
+            tags = time_tags(conversation.time) | tags
         by_item.setdefault(item, []).append(tags)
         transcripts.append(Transcript(item, model, sample, tags, exchanges))
     if not beside:

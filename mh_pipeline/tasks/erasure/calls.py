@@ -1,20 +1,19 @@
 """Which calls hold a person's words. The log does not say whom a call was about, so they are found by their text."""
 
 import json
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 
 from ...errors import MhError
+from ...hashing import text_code
 from ...llm.log import CallLog
 from ...llm.log.erasing import Sent, all_parts, all_sent
 from ...plan import Part
-from ...rating.prompt import fence
+from ...rating.prompt import FENCE, fence
 from ...storage import parquet
 from ...study.model import Study
 from .person import Person
 
-_FENCE = re.compile(r"^<((?:user|assistant)-[0-9a-f]{12})>$", re.MULTILINE)
 # Two people may both write "I can't sleep", and one of them may be in a file that the study no longer reads.
 LONG = 80
 
@@ -27,6 +26,8 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
 
     all_theirs, own = tags(person.said), tags(person.own)
     prompts = {text for speaker, text in person.own if speaker == "user"}
+    # A tested model, and a judge that is a function, get each message as a part of its own.
+    whole = prompts | {text for _, text in person.telling}
     own_prompts = tags([("user", text) for text in prompts])
     unmistakable = [text for who, text in person.telling if who != "assistant" and len(text) >= LONG]
     actions = [text for who, text in person.telling if who == "actions"]
@@ -38,7 +39,7 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
     for number, text in all_parts(log):
         if any(each in text for each in unmistakable):
             certain.add(number)
-        if found := set(_FENCE.findall(text)):
+        if found := set(FENCE.findall(text)):
             fenced.add(number)
             if found & own or any(each in text for each in actions):
                 hit.add(number)
@@ -49,7 +50,7 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
         elif text.startswith('{"comment": '):
             with suppress(ValueError):
                 sorted_comments[number] = json.loads(text)["comment"]
-        elif text in prompts or any(each in text for each in bare):
+        elif text in whole or any(each in text for each in bare):
             hit.add(number)
     sent = list(all_sent(log))
     # A part that others' calls share, such as "The earlier conversation:", is a template's whatever it holds.
@@ -67,6 +68,17 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
         quoted = {number for number, comment in sorted_comments.items() if _is_among(comment, written)}
         theirs += [each for each in sent if each.said & quoted and each.key not in needed]
     return list({each.key: each for each in theirs}.values())
+
+
+def untraced(logs: Iterable[CallLog], calls: Mapping[str, list[Sent]], labelled: Iterable[str], person: Person) -> int:
+    """How many messages of users will stay in the logs or the label store, though no source or table says whose."""
+    found = set(map(text_code, labelled))
+    for log in logs:
+        going = {each.key for each in calls[log.db.name]}
+        staying = {part for each in all_sent(log) if each.key not in going for part in each.said}
+        tags = (tag for number, text in all_parts(log) if number in staying for tag in FENCE.findall(text))
+        found.update(tag.removeprefix("user-") for tag in tags if tag.startswith("user-"))
+    return len(found - {text_code(text) for _, text in person.others_said})
 
 
 def _is_among(comment: str, written: str) -> bool:

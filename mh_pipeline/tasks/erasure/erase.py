@@ -24,7 +24,7 @@ from ...study.formats.grid import name_key
 from ...study.load import load_without
 from ...study.model import Study
 from ...study.privacy.markers import Marker, fingerprint, hashed, markers_text, read_markers
-from .calls import their_calls
+from .calls import their_calls, untraced
 from .files import clear_pack, left_behind, packs
 from .person import Person, find_person
 
@@ -38,6 +38,7 @@ class Erasure:
     labels: int
     packs: list[Path]
     not_owned: list[str]
+    untraced: int  # stored messages that could be anybody's
 
     @property
     def call_count(self) -> int:
@@ -63,6 +64,7 @@ def find_erasure(folder: Folder, tag: str, value: str) -> Erasure:
         responses=tuple(sorted({*marker.responses, *map(fingerprint, refs)})),
         turns=tuple(sorted({*marker.turns, *map(fingerprint, with_earlier((c for _, c in refs), stored.turns))})),
         labels=marker.labels + len(theirs),
+        lost=person.lost(marker.lost),
         codes=tuple(sorted({*marker.codes, *codes})),
     )
     if all(each.finished for each in markers):
@@ -72,9 +74,12 @@ def find_erasure(folder: Folder, tag: str, value: str) -> Erasure:
     comments = [label.rationale for label in theirs if label.rationale]
     with _logs(study) as logs:
         calls = {log.db.name: their_calls(study, log, person, comments) for log in logs}
+        staying = [turn for turn in stored.turns.values() if fingerprint(turn.content_hash) not in marker.turns]
+        unknown = untraced(logs, calls, [turn.prompt for turn in staying], person)
     found = packs(folder)
     touched = [path for path, held in found.items() if held.intersection(marker.codes)]
-    return Erasure(study, marker, person, calls, len(theirs), touched, left_behind(folder, study.files, person, found))
+    not_owned = left_behind(folder, study.files, person, found)
+    return Erasure(study, marker, person, calls, len(theirs), touched, not_owned, unknown)
 
 
 def carry_out(erasure: Erasure, clear_history: Callable[[], None]) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from markupsafe import escape
 from openpyxl import Workbook, load_workbook
 
 from ...errors import MhError
@@ -77,6 +78,7 @@ def left_behind(folder: Folder, sources: Collection[str], person: Person, mended
     """A line for each of the user's own files that holds the person's words, or may."""
     texts = [text[:200] for who, text in person.telling if who == "user" and len(text) >= SHORTEST]
     spellings = {each for text in texts for each in (text, json.dumps(text)[1:-1], text.replace('"', '""'))}
+    spellings.update(str(escape(text)) for text in texts)  # in a saved report
     needles = [each.encode(errors="replace") for each in spellings]
     lines = []
     for path in dict.fromkeys(

@@ -1,6 +1,7 @@
 """One person's conversations, in every form in which the study may have stored them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,8 +14,9 @@ from ...stages.read import response_of
 from ...storage import parquet
 from ...storage.label_records import Ref, Stored
 from ...study.model import Item, Study, Suite, Withheld
-from ...study.privacy.markers import Marker
+from ...study.privacy.markers import Lost, Marker
 from ...study.privacy.protect import redacted
+from ...tables.key import Key
 
 Said = tuple[str, str]  # the speaker, and the text
 
@@ -25,6 +27,7 @@ class Person:
     places: list[str] = field(default_factory=list)  # in the user's files
     items: set[tuple[str, str]] = field(default_factory=set)  # under any id, and only those that are nobody else's
     refs: set[Ref] = field(default_factory=set)
+    replies: set[Key] = field(default_factory=set)  # each once, under the item's id in the study
     said: set[Said] = field(default_factory=set)
     others_said: set[Said] = field(default_factory=set)
     others_contents: set[str] = field(default_factory=set)
@@ -52,6 +55,15 @@ class Person:
             if content not in self.others_contents and (content in contents or key[:2] in self.items)
         }
 
+    def lost(self, earlier: Iterable[Lost]) -> tuple[Lost, ...]:
+        """`earlier` is what the same marker has counted before, from rows and tables that may be gone."""
+        found = {(each.suite, each.generation): each for each in earlier}
+        conversations = Counter((suite, name) for suite, _, name, _ in {key[:4] for key in self.replies})
+        for place, replies in Counter((key.suite, key.generation) for key in self.replies).items():
+            if place not in found or found[place].replies < replies:
+                found[place] = Lost(*place, conversations[place], replies)
+        return tuple(found[place] for place in sorted(found))
+
     def add(self, turns: list[Response]) -> None:
         self.refs.update((each.response.key, each.content_hash) for each in subjects(turns))
         self.said.update(_said(turns))
@@ -73,6 +85,7 @@ def find_person(study: Study, marker: Marker) -> Person:
                     person.items |= {(suite.name, each.item), (suite.name, each.transcript.item)}
                 for turns in _readings(suite, each):
                     person.add(turns)
+                    person.replies.update(turn.key._replace(item=each.item) for turn in turns if turn.generation)
         for transcript in suite.transcripts:
             person.add_other(conversation_of(suite, transcript))
         person.others_said.update(("user", text) for item in suite.items.values() for text in item.prompts)
@@ -84,6 +97,7 @@ def find_person(study: Study, marker: Marker) -> Person:
         ):
             person.conversations.add(item)
             person.add(turns)
+            person.replies.update(turn.key for turn in turns)
             if suite_now is None or first.item not in suite_now.items:
                 person.items.add(item)
         else:

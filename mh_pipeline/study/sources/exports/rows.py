@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...table import TextTable
 from ..chat_log import UNNAMED_MODEL
+from ..times import times_of
 
 
 def rebuilt(table: TextTable, rows: Iterable[tuple[int, Mapping[str, str]]], warnings: Sequence[str] = ()) -> TextTable:
@@ -13,7 +14,11 @@ def rebuilt(table: TextTable, rows: Iterable[tuple[int, Mapping[str, str]]], war
     names = dict.fromkeys(name for _, row in made for name, cell in row.items() if cell or name == "response")
     columns = {name: [row.get(name, "") for _, row in made] for name in (*names, "messages")}
     numbers = [table.numbers[index] for index, _ in made]
-    return replace(table, columns=columns, numbers=numbers, warnings=(*table.warnings, *warnings))
+    table, notes = replace(table, columns=columns, numbers=numbers), list(warnings)
+    if any(times := times_of(table, unread := list[str]())):  # a tool's own spelling may be nanoseconds
+        columns["time"] = times
+        notes += unread
+    return replace(table, warnings=(*table.warnings, *notes))
 
 
 def first_of(row: Mapping[str, str], *names: str) -> str:
