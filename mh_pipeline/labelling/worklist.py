@@ -221,6 +221,7 @@ class Worklist:
         seen: str | None = None,
     ) -> None:
         """With no value, the answer is taken back. `seen` is the `version` that the rater had before them."""
+        status: Status
         status, read = ("withdrawn", None) if value is None else answer_of(criterion, value)
         text = task.subject.rated_text(task.rubric) or ""
         if any(quote not in text for quote in quotes):
