@@ -2,7 +2,8 @@
 
     python benchmarks/local_judges.py therapists|counselchat|mindsim DIR
 
-It writes a study into DIR, runs it and prints the figures of docs/local-models.md. A second run reuses DIR's call log.
+It writes a study into DIR, runs it and prints the figures of docs/judges.md and docs/providers.md.
+A second run reuses DIR's call log.
 """
 
 import subprocess

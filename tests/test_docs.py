@@ -1,5 +1,6 @@
 import re
 import runpy
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -31,8 +32,11 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in prose(PAGES[0])] == []
+def test_the_first_page_and_the_menu_of_the_site_list_every_page():
+    menu = str(tomllib.loads((ROOT / "zensical.toml").read_text(encoding="utf-8"))["project"]["nav"])
+    pages = {page.name for page in PAGES[1:]}
+    assert set(re.findall(r"[\w-]+\.md", menu)) == pages
+    assert set(re.findall(r"\(([\w-]+\.md)", prose(ROOT / "docs" / "index.md"))) == pages - {"index.md"}
 
 
 def test_every_page_that_a_message_points_to_exists():

@@ -1,4 +1,4 @@
-"""A study on real servers and real workers, started with the commands of docs/cluster.md."""
+"""A study on real servers and real workers, started with the commands of docs/operations.md."""
 
 import json
 import os
@@ -25,7 +25,7 @@ from tests.support.provider import Say
 
 pytestmark = pytest.mark.slow
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "cluster.md").read_text().splitlines()
+MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text().splitlines()
 PASSWORD = "notForAnyFile"
 PATIENCE_S = 600
 MODELS, ITEMS, LIMIT = ("a", "b", "c"), 4, 3
