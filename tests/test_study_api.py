@@ -1,9 +1,11 @@
 from pathlib import Path
+from uuid import UUID
 
 import pandas as pd
 import pytest
 
 from mh_pipeline import InputError, Study
+from mh_pipeline.api.creating import study_files
 from mh_pipeline.study.load import load_study
 
 NOTEBOOK = Path(__file__).parents[1] / "examples" / "own-judge.ipynb"
@@ -31,6 +33,23 @@ def test_a_study_is_made_of_ordinary_files_and_wrong_settings_leave_them_as_they
     study = load_study(tmp_path)
     assert list(study.rubrics) == ["psychosis"]
     assert {name: item.tags.get("age") for name, item in study.suites["chats"].items.items()}["7"] == "30"
+
+
+def test_a_dataframes_cells_arrive_as_they_are_printed(tmp_path):
+    odd = {
+        "item": [UUID(int=1), UUID(int=2)],
+        "age": pd.cut([10, 50], [0, 18, 99]),
+        "quarter": pd.period_range("2026Q1", periods=2, freq="Q"),
+        "dose": [1e-12, None],
+    }
+    chats = pd.DataFrame({"model": "bot", "prompt": "Help.", "response": "No.", **odd}).set_index("item", drop=False)
+    for path, content in study_files({"suites": {"chats": {"transcripts": chats, "rubrics": ["psychosis"]}}}).items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_bytes(content)
+    assert {name: item.tags for name, item in load_study(tmp_path).suites["chats"].items.items()} == {
+        "00000000-0000-0000-0000-000000000001": {"age": "(0, 18]", "quarter": "2026Q1", "dose": "1e-12"},
+        "00000000-0000-0000-0000-000000000002": {"age": "(18, 99]", "quarter": "2026Q2"},
+    }
 
 
 def test_what_cannot_be_a_study_is_named(tmp_path):

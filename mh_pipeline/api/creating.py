@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -15,11 +16,23 @@ from ..errors import InputError
 
 def table_bytes(frame: pd.DataFrame) -> bytes:
     """As JSON lines, which keep lists of messages as they are. A named index counts as columns."""
-    frame = frame.reset_index() if any(frame.index.names) else frame
+    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
     if frame.empty or not frame.columns.is_unique:
         raise InputError("A DataFrame needs at least one row, and a different name for each column.")
     # A column of whole numbers with a gap is one of floats, and the item 7 would be '7.0'.
-    return frame.convert_dtypes().to_json(orient="records", lines=True, date_format="iso", force_ascii=False).encode()
+    frame = frame.convert_dtypes().astype(object).rename(columns=str)
+    # Not `to_json`, which rounds numbers and writes out the attributes of a type that it does not know.
+    rows = frame.where(frame.notna(), None).to_dict("records")
+    lines = (json.dumps(row, default=_cell, ensure_ascii=False) + "\n" for row in rows)
+    return "".join(lines).encode(errors="backslashreplace")  # half a surrogate pair becomes its JSON escape
+
+
+def _cell(value: Any) -> object:
+    if isinstance(value, bytes):
+        raise InputError("A DataFrame holds bytes. Turn that column into text with .str.decode('utf-8').")
+    if isinstance(value, date):
+        return value.isoformat()
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def study_files(settings: Mapping[str, Any]) -> dict[Path, bytes]:
@@ -36,25 +49,30 @@ def study_files(settings: Mapping[str, Any]) -> dict[Path, bytes]:
         if isinstance(value, pd.DataFrame):
             return saved(keys[0], "-".join(keys[1:]), ".jsonl", table_bytes(value))
         if isinstance(value, Mapping):
-            inner = {key: plain(each, (*keys, str(key))) for key, each in value.items()}
+            inner = {
+                _setting(key) if hasattr(key, "tolist") else key: plain(each, (*keys, str(key)))
+                for key, each in value.items()
+            }
             if len(keys) == 4 and keys[::2] == ("suites", "rubrics"):
                 return saved("rubrics", str(inner.get("name", keys[1])), ".yaml", _yaml({"version": 1, **inner}))
             return inner
         if isinstance(value, list | tuple):
             return [plain(each, (*keys, str(at))) for at, each in enumerate(value, 1)]
         try:
-            return json.loads(json.dumps(fspath(value) if isinstance(value, PathLike) else value, default=_number))
+            return json.loads(json.dumps(fspath(value) if isinstance(value, PathLike) else value, default=_setting))
         except TypeError:
             raise InputError(
                 f"{'.'.join(keys)}: a {type(value).__name__} cannot be saved with the study. "
-                "Put a function in a file, and name it as 'judge.py:rate'."
+                "Give text, a number, a list or a dict. Put a function in a file, and name it as 'judge.py:rate'."
             ) from None
 
     spec = _yaml({"version": 1, "judges": {}, **plain(settings, ())})
     return files | {Path("study.yaml"): spec}
 
 
-def _number(value: Any) -> object:
+def _setting(value: Any) -> object:
+    if isinstance(value, date):
+        return value.isoformat()
     if not hasattr(value, "tolist"):
         raise TypeError
     return value.tolist()
