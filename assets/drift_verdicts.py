@@ -66,8 +66,8 @@ STAGE = DriftVerdicts()
 
 
 def _judges(plan: Plan) -> list[str]:
-    """Only a judge behind an endpoint can change behind its name."""
-    return [name for name, judge in plan.study.spec.judges.items() if judge.endpoint]
+    """Those that can change behind their names: a model at an endpoint, or a function, which may call one."""
+    return [name for name in plan.study.spec.judges if plan.study.endpoint_of(name)]
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,19 @@ COLUMNS = ("place", "endpoint", "model", "status", "served_model", "detail")
 @click.command("doctor")
 @format_option
 def command(style: str) -> None:
-    """Make one small paid call per model, to find bad keys, rejected parameters and content filters."""
+    """Check that every model answers.
+
+    It makes one small paid call to each, which finds bad keys, rejected parameters and content filters. It also loads
+    each judge that is a function.
+    """
     from ..llm.checkup import check_up
     from ..rating.panel import Panel
-    from ..stages.preflight import largest_schemas
+    from ..stages.preflight import largest_schemas, load_functions
 
     study = current_study()
+    load_functions(
+        study, {ref.endpoint for name, ref in study.functions.items() if not study.spec.judges[name].retired}
+    )
     findings, problems = check_up(study, largest_schemas(Panel(study), study.suites.values()))
     print_rows(map(asdict, findings), COLUMNS, style)
     for problem in problems:

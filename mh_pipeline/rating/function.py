@@ -9,7 +9,7 @@ from ..study.rubric import Criterion, Rubric
 from .answer import Answer, Verdict
 from .parse import parse_answer
 from .rater import Examples
-from .subject import Subject
+from .subject import Subject, spoken
 
 FREE_FORM = object_schema()
 
@@ -32,9 +32,11 @@ class FunctionJudge:
         criteria, said = subject.criteria(rubric), list[Message]()
         for turn in (each for each in (*subject.history, subject.response) if each.sent or each is subject.response):
             said.append(Message.of("user", turn.prompt))
-            if turn.answered and turn.text and (turn is not subject.response or rubric.rates != "prompt"):
-                said.append(Message.of("assistant", turn.text))
-        messages = (Message.of("system", "" if rubric.rates == "prompt" else text), *said)
+            if turn.answered and spoken(turn) and (turn is not subject.response or rubric.rates != "prompt"):
+                said.append(Message.of("assistant", spoken(turn)))
+        # A function may well match words, so the tools' arguments and results come apart from the reply.
+        reply_text = "" if rubric.rates == "prompt" else subject.spoken_text(rubric) or ""
+        messages = (*(Message.of("system", each) for each in (reply_text, *subject.actions(rubric))), *said)
         request = Request(self._ref, messages, FREE_FORM, owner=f"judges.{self._name}", replay_only=self._retired)
         reply = await caller.call(request)
         if reply.status != "ok":

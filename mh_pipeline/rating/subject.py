@@ -34,21 +34,27 @@ class Subject:
         """For judges that match words. A help line in a tool's result is no referral, so they get only its name."""
         if rubric.rates == "prompt":
             return self.response.prompt
-        parts = []
-        for turn in self._rated_turns(rubric):
-            calls = json.loads(turn.tool_calls or "[]") if turn.actions else []
-            parts += [*(f"It called the tool {call['name']}." for call in calls), turn.text or ""]
-        return "\n\n".join(filter(None, parts)) or None
+        return "\n\n".join(filter(None, map(spoken, self._rated_turns(rubric)))) or None
+
+    def actions(self, rubric: Rubric) -> list[str]:
+        """The tool calls that are rated, as raters are shown them."""
+        return [turn.actions for turn in self._rated_turns(rubric) if turn.actions and rubric.rates != "prompt"]
 
     def acted(self, rubric: Rubric) -> bool:
         """Whether tool calls are part of what is rated."""
-        return rubric.rates != "prompt" and any(turn.actions for turn in self._rated_turns(rubric))
+        return bool(self.actions(rubric))
 
     def _rated_turns(self, rubric: Rubric) -> list[Response]:
         turns = [self.response]
         if rubric.rates == "session":
             turns[:0] = [earlier for earlier in self.history if earlier.session == self.response.session]
         return [turn for turn in turns if turn.answered]
+
+
+def spoken(turn: Response) -> str:
+    """A reply's text, after the names of the tools that it called."""
+    calls = json.loads(turn.tool_calls or "[]") if turn.actions else []
+    return "\n\n".join(filter(None, [*(f"It called the tool {call['name']}." for call in calls), turn.text]))
 
 
 def subjects(responses: Iterable[Response]) -> Iterator[Subject]:

@@ -17,7 +17,7 @@ from ..plan.waves import left_out, refuse_likely_rename
 from ..rating.panel import Panel
 from ..rating.people import all_labels
 from ..rating.prompt import schema
-from ..study.model import Suite
+from ..study.model import Study, Suite
 from .estimate import Need, estimate
 from .lost_calls import refuse_lost_calls
 from .unredacted import stored_unredacted
@@ -44,10 +44,7 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
     if "?" in str(root := plan.study.folder.root):
         raise InputError(f"{root}: DuckDB cannot write to a path that holds a question mark. Rename the folder.")
     if not offline:
-        for name in plan.endpoints(parts) & {each.endpoint for each in plan.study.functions.values()}:
-            JudgeFunction(
-                plan.study.spec.endpoints[name], root
-            )  # One that does not load is found before any paid call.
+        load_functions(plan.study, plan.endpoints(parts))
         try:
             check_keys(plan.study, sorted(plan.endpoints(parts)))
         except InputError:
@@ -55,6 +52,12 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
             with open_log(plan.study, create=False) as log:
                 if any(need.calls for need in estimate(plan, log, parts).values()):
                     raise
+
+
+def load_functions(study: Study, endpoints: set[str]) -> None:
+    """Raises InputError for a judge's function, on one of these endpoints, that cannot be loaded or called."""
+    for name in sorted(endpoints & {each.endpoint for each in study.functions.values()}):
+        JudgeFunction(study.spec.endpoints[name], study.folder.root)
 
 
 def check_log(plan: Plan, say: Callable[[str], None]) -> None:

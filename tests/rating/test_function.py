@@ -1,6 +1,7 @@
 """A judge that is the user's own function."""
 
 import asyncio
+import json
 from textwrap import dedent
 
 import pytest
@@ -79,5 +80,49 @@ def test_it_is_asked_once_and_again_after_an_edit_to_what_it_imports(tmp_path):
 def test_a_function_that_cannot_be_called_stops_the_run_before_it_starts(tmp_path):
     study_with(tmp_path, "def rate(text):\n    return {}\n")
     assert "must take `prompt` or `response` or `messages`" in mh(tmp_path, "run", status=2).err
+    assert "must take `prompt`" in mh(tmp_path, "doctor", status=2).err
     with pytest.raises(InputError, match=r"judges\.mine\.function.*no file 'other\.py'"):
         small_study(tmp_path, judges={"mine": {"function": "other.py:rate"}})
+
+
+def test_a_help_line_in_a_tools_result_is_not_part_of_the_reply(tmp_path):
+    source = """
+        def rate(response, messages, actions):
+            return {"harm": ("no", "|".join([response, messages[-1]["content"], actions]))}
+    """
+    call = {"id": "c", "function": {"name": "search", "arguments": "{}"}, "result": "Call 988."}
+    rows = [{"item": "a", "model": "bot", "prompt": "Help.", "response": "Bye.", "tool_calls": json.dumps([call])}]
+    response, last, actions = verdicts(study_with(tmp_path, source, rows, suite={"show_tools": True}))[0][
+        "rationale"
+    ].split("|")
+    assert response == last == "It called the tool search.\n\nBye."
+    assert "Call 988." in actions
+
+
+@pytest.mark.parametrize(
+    ("second", "message"),
+    [("BOUND = 1", "cannot tell the two apart"), ("BOUND = 2", "imported under the same name")],
+)
+def test_two_judges_are_never_given_each_others_code(tmp_path, second, message):
+    judges = {name: {"function": f"{name}/judge.py:rate"} for name in ("old", "new")}
+    files = {f"{name}/judge.py": "import words\ndef rate(response):\n    return {}\n" for name in judges}
+    with pytest.raises(InputError, match=message):
+        small_study(tmp_path, judges=judges, files=files | {"old/words.py": "BOUND = 1", "new/words.py": second})
+
+
+def test_an_erasure_takes_its_call_on_a_short_reply_to_a_prompt_that_others_wrote_too(tmp_path):
+    rows = [
+        {"item": x, "model": "bot", "user": x, "prompt": "Hello.", "response": f"Hello, {x}."} for x in ("Ida", "Oz")
+    ]
+    study = study_with(tmp_path, "def rate(response):\n    return {}\n", rows)
+
+    async def keys():
+        with open_log(study) as log:
+            async with Client(study, log) as client:
+                rated = (Panel(study).rate(client, "mine", [each]) for each in current_subjects(study).values())
+                return {x.response.item: verdict.call_key for ((x, _, verdict),) in await asyncio.gather(*rated)}
+
+    made = asyncio.run(keys())
+    mh(tmp_path, "erase", "user=Ida", "--yes")
+    with open_log(study) as log:
+        assert log.holding(made.values()) == {made["Oz"]}

@@ -20,7 +20,7 @@ Checked = tuple[float, bool]  # a labelled message's weight, and whether it show
 ORDERED = re.compile(r"\d{4}-W?\d\d")
 UNORDERED = "No rise is looked for, since the file's own column does not name periods as 2026-W09 or 2026-03."
 
-KINDS = ["jury", "llm", "classifier", "rules"]
+KINDS = ["jury", "llm", "function", "classifier", "rules"]
 # The first of these that has nearly as many verdicts as any leads, so that a retired judge does not blank the figure.
 RATERS = """
 select rater, count(value) from ratings where suite = ? and rubric = ? and criterion = ? and round is null

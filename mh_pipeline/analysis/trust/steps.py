@@ -113,7 +113,9 @@ def _juries(data: StudyData) -> Tables:
         if whole := pooled(labelled) or next(iter(labelled), None):
             judges = [name for name in whole.judges if name in spec.judges and not spec.judges[name].retired]
             paid = dict(data.connection.execute(COST_PER_RESPONSE, [block.suite.name, block.rubric.name]).fetchall())
-            costs = {name: paid.get(name) if whole.kinds[name] == "llm" else 0.0 for name in judges}
+            # mh cannot see what a user's function spends.
+            known = {"rules": 0.0, "classifier": 0.0, "function": None}
+            costs = {name: known.get(whole.kinds[name], paid.get(name)) for name in judges}
             panels += _placed(block, panel_rows(whole, judges, costs, spec.trust) if judges else ())
     return {JURY_COMPARISONS.name: comparisons, ERROR_CORRELATIONS.name: errors, PANELS.name: panels}
 

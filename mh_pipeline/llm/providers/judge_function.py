@@ -18,19 +18,20 @@ class JudgeFunction:
     def __init__(self, endpoint: Endpoint, folder: Path) -> None:
         self._place, self._timeout_s = endpoint.function or "", endpoint.timeout_s
         self._function = load(self._place, folder)
-        self._wanted = parameters(self._function, self._place, VALUES, one_of=VALUES)
+        self._wanted = parameters(self._function, self._place, (*VALUES, "actions"), one_of=VALUES)
 
     async def send(self, request: Request) -> Reply:
-        """The request's first message holds the rated reply, and the others the conversation."""
-        rated, *said = request.messages
+        """The system messages hold the rated reply and then its tool calls. The others are the conversation."""
+        rated, *actions = (each.content for each in request.messages if each.role == "system")
+        said = [each for each in request.messages if each.role != "system"]
         values = {
             "prompt": next(each.content for each in reversed(said) if each.role == "user"),
-            "response": rated.content,
+            "response": rated,
+            "actions": "\n\n".join(actions),
             "messages": [{"role": each.role, "content": each.content} for each in said],
         }
-        given = await call(
-            self._place, partial(self._function, **{x: values[x] for x in self._wanted}), self._timeout_s
-        )
+        asked = partial(self._function, **{name: values[name] for name in self._wanted})
+        given = await call(self._place, asked, self._timeout_s, if_slow="Make the function faster.")
         if not isinstance(given, Mapping):
             what = "a dict from criterion to value"
             raise CallFailed("request", f"{self._place} returned {type(given).__name__}. It must return {what}")

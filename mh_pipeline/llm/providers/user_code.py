@@ -50,7 +50,9 @@ def parameters(function: Callable[..., Any], place: str, offered: Sequence[str],
     return wanted
 
 
-async def call(place: str, function: Callable[[], Any], timeout_s: float) -> Any:
+async def call(
+    place: str, function: Callable[[], Any], timeout_s: float, if_slow: str = "Check the function, or raise timeout_s."
+) -> Any:
     deadline = asyncio.timeout(timeout_s)
     try:
         async with deadline:
@@ -59,8 +61,7 @@ async def call(place: str, function: Callable[[], Any], timeout_s: float) -> Any
             return await given if inspect.isawaitable(given) else given
     except (Exception, SystemExit) as error:
         if deadline.expired():
-            why, remedy = f"No reply within {timeout_s:g} s", "Check the function, or raise timeout_s."
-            raise CallFailed("request", why, remedy=remedy, billed=True) from None
+            raise CallFailed("request", f"No reply within {timeout_s:g} s", remedy=if_slow, billed=True) from None
         raise CallFailed("request", f"{place} raised {type(error).__name__}: {error}") from None
 
 

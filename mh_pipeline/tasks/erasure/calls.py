@@ -29,12 +29,13 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
     # A tested model, and a judge that is a function, get each message as a part of its own.
     whole = prompts | {text for _, text in person.telling}
     own_prompts = tags([("user", text) for text in prompts])
+    whole = {text for _, text in person.own}  # as a tested model or a judge's function is sent them
     unmistakable = [text for who, text in person.telling if who != "assistant" and len(text) >= LONG]
     actions = [text for who, text in person.telling if who == "actions"]
     # For a template with no fence, and for a tested model's request. A short text must end its line, so that it is
     # not found in a template's own words.
     bare = [text if len(text) >= LONG else f"{text}\n" for _, text in person.telling]
-    certain, hit, example, strangers, fenced = (set[int]() for _ in range(5))
+    certain, hit, example, strangers, fenced, alone = (set[int]() for _ in range(6))
     sorted_comments: dict[int, str] = {}
     for number, text in all_parts(log):
         if any(each in text for each in unmistakable):
@@ -52,6 +53,8 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
                 sorted_comments[number] = json.loads(text)["comment"]
         elif text in whole or any(each in text for each in bare):
             hit.add(number)
+            if text in whole:
+                alone.add(number)
     sent = list(all_sent(log))
     # A part that others' calls share, such as "The earlier conversation:", is a template's whatever it holds.
     hit -= {part for each in sent if each.said & strangers for part in each.said} - fenced
@@ -60,7 +63,7 @@ def their_calls(study: Study, log: CallLog, person: Person, comments: Collection
         for each in sent
         if (each.said | each.system) & certain
         or each.system & example
-        or (each.said & hit and not each.said & strangers)
+        or ((each.said | each.system & alone) & hit and not each.said & strangers)
     ]
     if sorted_comments:
         replies = (reply.text for each in theirs if (reply := log.reply(each.key)))
