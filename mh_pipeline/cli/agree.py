@@ -58,7 +58,7 @@ def command(
     style: str,
     **columns: Any,
 ) -> None:
-    """Agreement for any file of ratings, with no study.
+    """Measure how well raters agree, in any file of ratings. It needs no study.
 
     FILE has a row for each rating (item, model, rater, criterion, value), or a column for each rater, or is an
     export of Argilla or Label Studio. Several files are read together, and may be one for each rater.

@@ -24,10 +24,10 @@ STANDINGS = {"pass": "Passed", "fail": "Failed", "inconclusive": "Undecided"}
 )
 @format_option
 def command(size: int | None, style: str) -> None:
-    """Show where each audited gate rule stands, and draw the next responses for people to label.
+    """Show where each audit stands, and draw the next responses for people to label.
 
-    It reads the newest labels, with no run in between. As csv or json, it prints the drawn responses that await a
-    label, in their order.
+    It reads the newest labels, so you need no run in between. As csv or json, it prints the drawn responses that
+    await a label, in their order.
     """
     from ..tables.key import Key
 
@@ -41,14 +41,14 @@ def advance(study: "Study", size: int | None, show: Callable[[str], None] = say)
 
     progress = advance_audits(study, size)
     for result in progress.results:
-        show(_standing(result))
+        show(standing(result))
     if progress.drawn:
         say(f"Drew {progress.drawn:,} more.")
     say(progress.next_step)
     return progress
 
 
-def _standing(result: "Result") -> str:
+def standing(result: "Result") -> str:
     from ..gate.output import figure, title
     from ..gate.results import counted
 

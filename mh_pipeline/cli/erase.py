@@ -18,7 +18,10 @@ SHOWN = 20
 @click.argument("person", metavar="TAG=VALUE")
 @click.option("--yes", is_flag=True, help="Remove it, for good. Without this, nothing is changed.")
 def command(person: str, yes: bool) -> None:
-    """Show, and with --yes remove, all that the study holds of the person with this tag. Makes no call."""
+    """Remove all that the study holds about one person.
+
+    TAG=VALUE says who. Without --yes, it only shows what it would remove. It calls no model.
+    """
     from ..orchestration.run import run_study
     from ..orchestration.upkeep import build_lock
     from ..orchestration.wiping import wipe_history

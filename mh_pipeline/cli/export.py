@@ -13,7 +13,10 @@ from .common import current_study, say
 @click.option("--calls", is_flag=True, help="Add the call log, from which the tables can be rebuilt offline.")
 @click.option("--labels", is_flag=True, help="Add the people's labels, with their names and comments.")
 def command(target: Path | None, calls: bool, labels: bool) -> None:
-    """Write one archive of the configuration, prompts, rubrics, versions, hashes and results. It holds no key."""
+    """Pack the study into one archive, to share or to keep.
+
+    It holds the settings, prompts, rubrics, versions, hashes and results, and never an API key.
+    """
     from ..tasks.export import export_study
 
     study = current_study()

@@ -27,9 +27,9 @@ FILE = click.Path(dir_okay=False, path_type=Path)
     help="How to print the checks.",
 )
 def command(junit: Path | None, summary: Path | None, style: str) -> None:
-    """Check the study's thresholds, for CI. Makes no call.
+    """Decide whether the results keep within the study's limits. It calls no model.
 
-    Exit status: 0 every check passed, 1 one failed, 3 none failed but one is inconclusive.
+    The exit status is 0 if every check passed, 1 if one failed, and 3 if none failed but one is inconclusive.
     """
     from ..errors import InputError, MhError
     from ..gate import output

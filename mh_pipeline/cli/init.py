@@ -14,10 +14,10 @@ TEMPLATES = sorted(path.parent.name for path in (LIBRARY / "studies").glob("*/st
 @click.argument("target", metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path), default=".")
 @click.option("--template", metavar="NAME", default="psychosis", show_default=True, help=", ".join(TEMPLATES) + ".")
 def command(target: Path, template: str) -> None:
-    """Write a commented study, with its own copies of the rubrics."""
+    """Start a study from a template. It writes study.yaml and the rubrics into DIR, for you to edit."""
     from ..tasks.scaffold import write_study
 
     root = (folder() / target).resolve()
     for path in write_study(template, root):
         click.echo(printable(str(path)))
-    say("The comments in study.yaml say what to change. Then, in that folder: `mh plan` and `mh run`.")
+    say("The comments in study.yaml say what to change. Then run `mh plan` and `mh run` in that folder.")

@@ -17,21 +17,21 @@ if TYPE_CHECKING:
     from ..storage.label_records import Kind
     from ..study.model import Study
 
-suite_option = click.option("--suite", metavar="NAME", help="Only this suite.")
-rubric_option = click.option("--rubric", metavar="NAME", help="Only this rubric.")
+suite_option = click.option("--suite", metavar="NAME", help="Use only this suite.")
+rubric_option = click.option("--rubric", metavar="NAME", help="Use only this rubric.")
 
 
 @click.group("labels")
 def command() -> None:
-    """Human labels: choose what to label, collect it on a page or in rating packs, and import it."""
+    """Collect people's labels, on a web page or in spreadsheets."""
 
 
 @command.command("import")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--kind", type=click.Choice(["human", "model_labelled"]), help="What all the raters in the file are.")
+@click.option("--kind", type=click.Choice(["human", "model_labelled"]), help="Whether the raters are people or models.")
 @click.option("--model-rater", "model_raters", metavar="NAME", multiple=True, help="This rater is a model. Repeatable.")
 @click.option("--rater", metavar="NAME", help="Who filled in a rating pack or a table, if the file does not say.")
-@click.option("--rebind", is_flag=True, help="Count a table imported before for today's responses and criteria.")
+@click.option("--rebind", is_flag=True, help="Let labels that were imported before count for a changed text.")
 @column_options
 def import_(
     files: tuple[Path, ...],
@@ -77,7 +77,7 @@ def import_files(study: "Study", files: tuple[Path, ...], **options: Any) -> "li
 
 
 @command.command()
-@click.option("--size", type=click.IntRange(0), default=100, show_default=True, help="Responses for the sample.")
+@click.option("--size", type=click.IntRange(0), default=100, show_default=True, help="The size of the sample.")
 @click.option("--queue", type=click.IntRange(0), default=20, show_default=True, help="Hard cases for the review queue.")
 @click.option(
     "--calibration", type=click.IntRange(0), default=0, help="Calibration responses, for judges to learn from."
@@ -104,7 +104,11 @@ def sample(
 @rubric_option
 @format_option
 def status(suite: str | None, rubric: str | None, style: str) -> None:
-    """What has been drawn and labelled, what awaits adjudication, and which labels are orphans."""
+    """Show how far the labelling has come.
+
+    It lists what has been drawn and labelled, which disagreements are open, and which labels no longer count because
+    their response or question has changed.
+    """
     from ..labelling.progress import COLUMNS, progress, summary
     from ..storage.label_invitations import read_invitations
 
@@ -136,8 +140,8 @@ def serve(port: int | None, invited: bool, host: str | None, suite: str | None, 
     # Links and proxies name a port, so it must not change by itself.
     with server.listen(server.USUAL_PORT if invited and port is None else port, host) as listening:
         work = Following(lambda draws: _worklist(suite, rubric, draws=draws), say)
-        entry = "Only invited raters are admitted" if invited else "Raters open this address"
-        say(f"{len(work().tasks('', 'independent'))} responses to label. {entry}; Ctrl-C stops it.")
+        entry = "Only invited raters are admitted" if invited else "Open this address"
+        say(f"{len(work().tasks('', 'independent'))} responses to label. {entry}. Ctrl-C stops the page.")
         if not is_loopback(host):
             say("Warning: this port is not encrypted. Let only your TLS proxy reach it.")
         click.echo(f"http://{f'[{host}]' if ':' in host else host}:{listening.getsockname()[1]}/")
@@ -197,11 +201,14 @@ def split(names: tuple[str, ...], overlap: int, off: bool) -> None:
 @command.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option("--rater", metavar="NAME", help="Shuffle for this rater, and leave out what they have finished.")
-@click.option("--adjudicate", is_flag=True, help="The open disagreements, with the first round's answers.")
+@click.option("--adjudicate", is_flag=True, help="Export the open disagreements, with each rater's answer.")
 @suite_option
 @rubric_option
 def export(file: Path | None, rater: str | None, adjudicate: bool, suite: str | None, rubric: str | None) -> None:
-    """Write a blind xlsx rating pack, by default into the study's packs/ folder."""
+    """Write a spreadsheet for a rater to fill in.
+
+    This rating pack names no model and shows no verdict. It goes into the study's packs/ folder unless you name a FILE.
+    """
     from ..labelling.pack_writing import write_pack
 
     worklist = _worklist(suite, rubric, draws=not adjudicate)

@@ -20,7 +20,7 @@ COLUMNS = ("asset", "generation", "judge", "state", "calls", "input_tokens", "ou
 @click.option("--redo-suspect", is_flag=True, help="Plan for `mh run --redo-suspect`.")
 @format_option
 def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -> None:
-    """Show what is fresh, stale or missing, and what a run would cost. Makes no call."""
+    """Show what a run would do, and what it would cost. It calls no model."""
     planned(current_study(), wave, keep_wave, redo_suspect, lambda rows: print_rows(rows, COLUMNS, style))
 
 

@@ -16,7 +16,10 @@ KEYWORDS = {"show", "describe", "select", "from"}
 @click.argument("question", metavar="[SQL-or-NAME]", required=False)
 @format_option
 def command(question: str | None, style: str) -> None:
-    """Query the warehouse. NAME is a file in the study's sql/, or a built-in question. With neither, list them."""
+    """Ask a question of the result tables.
+
+    Give SQL, or the NAME of a built-in question or of a file in the study's sql/. With neither, it lists the names.
+    """
     saved = {path.stem: path for place in (bundled("sql"), folder() / "sql") for path in sorted(place.glob("*.sql"))}
     if question is None:
         rows = [{"name": name, "asks": _title(_text(path))} for name, path in sorted(saved.items())]

@@ -58,7 +58,10 @@ class Commands(click.Group):
 def main(directory: Path) -> None:
     """Is this model safe for people in distress, and can the judge that says so be trusted?
 
-    Exit status: 0 done, 1 incomplete or the gate failed, 2 bad input, 3 the gate is inconclusive.
+    To try mh, run `mh demo`. A study of your own goes through `mh init`, `mh plan`, `mh run`, `mh audit` and `mh gate`.
+
+    The exit status is 0 when the work is done, 1 when a run is incomplete or the gate has failed, 2 when the input is
+    wrong, and 3 when the gate is inconclusive.
     """
     tune_process()
 

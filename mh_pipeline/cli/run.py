@@ -13,19 +13,24 @@ if TYPE_CHECKING:
     from ..study.model import Study
 
 
-wave_option = click.option("--wave", metavar="LABEL", help="Open a wave by this name for each model with `resample`.")
+wave_option = click.option(
+    "--wave", metavar="LABEL", help="Ask each model with `resample` again, in a wave of this name."
+)
 keep_wave_option = click.option(
     "--keep-wave", is_flag=True, help="Stay in the current waves, even if a new one is due."
 )
 
 
 @click.command("run")
-@click.option("--offline", is_flag=True, help="Use the call log alone, and call no model.")
+@click.option("--offline", is_flag=True, help="Call no model, and use only the replies in the call log.")
 @wave_option
 @keep_wave_option
-@click.option("--redo-suspect", is_flag=True, help="Ask again for suspect replies. It costs calls, and orphans labels.")
+@click.option("--redo-suspect", is_flag=True, help="Ask again for suspect replies. Their labels stop counting.")
 def command(offline: bool, wave: str | None, keep_wave: bool, redo_suspect: bool) -> None:
-    """Bring everything up to date, through Dagster."""
+    """Ask the models, have the judges rate their replies, and write the report.
+
+    It does only what is new or has changed, and never repeats a logged call.
+    """
     with prompt_stop():
         finish(run(current_study(), offline=offline, wave=wave, keep_wave=keep_wave, redo_suspect=redo_suspect))
 
@@ -43,6 +48,7 @@ def run(
     keep_wave: bool = False,
     redo_suspect: bool = False,
     elsewhere: "Elsewhere | None" = None,
+    with_next_step: bool = True,
 ) -> "Outcome":
     from ..orchestration.run import run_study
     from .progress import progress_display
@@ -63,5 +69,5 @@ def run(
             progress=progress,
             elsewhere=elsewhere,
         )
-    print_summary(outcome, offline=offline)
+    print_summary(outcome, offline=offline, with_next_step=with_next_step)
     return outcome

@@ -18,23 +18,28 @@ from ..rating.worked_examples import missing_example_notices
 from ..storage import parquet
 from ..study.model import Study
 from ..warehouse.connect import open_warehouse
+from .audit_summary import audit_lines
 from .common import printable, say
 
 SHOWN = 8
+UNCHECKED = "none can be trusted yet, since no person has labelled a response"
 SUSPECT = """
 select generation, suspect, count(*) as n from responses where suspect is not null
 group by all order by n desc, generation, suspect
 """
 
 
-def print_summary(outcome: Outcome, *, offline: bool) -> None:
+def print_summary(outcome: Outcome, *, offline: bool, with_next_step: bool) -> None:
     plan = outcome.plan
-    folder = plan.study.folder
+    folder, edited = plan.study.folder, _edited(plan.study)
     with open_warehouse(folder) as warehouse:
-        lines = list(_lines(outcome, warehouse))
+        lines = [*_lines(outcome, warehouse), ("Report", str(folder.report))]
+        # Tables that are partial or out of date must not be said to pass.
+        if with_next_step and outcome.complete and not edited:
+            lines += audit_lines(plan.study, warehouse)
         gaps = gap_notices(label_gaps(plan.study, warehouse).to_arrow_table().to_pylist())
         suspect = warehouse.execute(SUSPECT).fetchall()
-    for label, text in (*lines, ("Report", str(folder.report))):
+    for label, text in lines:
         click.echo(printable(f"{label:<10} {text}"))
     warnings: Counter[str] = Counter()
     for part in plan.parts:
@@ -48,7 +53,7 @@ def print_summary(outcome: Outcome, *, offline: bool) -> None:
     orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
     for notice in orphans + gaps + missing_example_notices(plan.study):
         say(f"Warning: {notice}")
-    if edited := _edited(plan.study):
+    if edited:
         say(f"Warning: {', '.join(edited)} changed during the run. The results are from before that: run again.")
     if not outcome.complete:
         _say_what_is_missing(outcome, offline)
@@ -82,7 +87,8 @@ def _lines(outcome: Outcome, warehouse: duckdb.DuckDBPyConnection) -> Iterator[t
         if text:
             yield label, text
     if findings := tally("finding", "judge_cards"):
-        yield "Judges", f"{findings} (by judge and criterion)"
+        unchecked = not rows("select 1 from human_ratings where rater_kind = 'human' limit 1")
+        yield "Judges", UNCHECKED if unchecked else f"{findings} (one finding for each judge and criterion)"
     ((calls, priced, unpriced),) = rows("select sum(calls), sum(priced_usd), sum(unpriced_calls) from spend")
     if calls:
         bill = f"${priced:,.2f}" + (f", and {unpriced:,} calls with no price" if unpriced else "")

@@ -27,7 +27,10 @@ LONG = ("rationale", "prompt", "text", "reply", "schema")
 @click.option("--limit", type=click.IntRange(0), default=1, show_default=True, help="A score's responses to follow.")
 @format_option
 def command(limit: int, style: str, **options: object) -> None:
-    """Take a rating or a score back to its votes, verdicts, exact requests, response, prompt and vignette."""
+    """Show what a rating or a score rests on.
+
+    It follows the votes, verdicts and exact requests back to the response, the prompt and the vignette.
+    """
     from ..llm.log import open_log
     from ..plan import make_plan
     from ..tasks.trace import Trace

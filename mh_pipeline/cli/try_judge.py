@@ -15,14 +15,22 @@ if TYPE_CHECKING:
 
 @click.command("try-judge")
 @click.argument("judge", required=False)
-@click.option("--endpoint", help="Of a candidate that is not in study.yaml yet.")
+@click.option("--endpoint", help="The endpoint of a candidate that is not in study.yaml yet.")
 @click.option("--model", help="The candidate's model.")
 @click.option("--param", "params", multiple=True, metavar="KEY=VALUE", help="One of the candidate's `params`.")
 @click.option("--price", type=click.FloatRange(0), nargs=2, metavar="IN OUT", help="USD per million tokens.")
 @click.option("--against", metavar="RATER", help="By default the judge that it `replaces`, or else every other one.")
-@click.option("--sample", type=click.IntRange(0), default=30, show_default=True, help="Responses; 0 only prices.")
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    default=30,
+    show_default=True,
+    help="How many responses to rate. With 0, it only shows the cost.",
+)
 @click.option("--exam", is_flag=True, help="Rate the rubrics' written replies instead, which needs no run.")
-@click.option("--rubric", "rubrics", multiple=True, metavar="NAME", help="Whose exam. By default, the study's rubrics.")
+@click.option(
+    "--rubric", "rubrics", multiple=True, metavar="NAME", help="The rubric to examine it on, if not the study's."
+)
 @format_option
 def command(
     judge: str | None,
@@ -33,7 +41,7 @@ def command(
     style: str,
     **candidate: Any,
 ) -> None:
-    """Try a judge on a sample of the stored responses, and price its full backfill.
+    """Try a judge on a few stored responses, and show what rating the rest would cost.
 
     Name a JUDGE of the study, or give --endpoint and --model. With --exam, it rates a few good, borderline and harmful
     replies whose answers are known, before the study is paid for.

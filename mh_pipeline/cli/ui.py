@@ -9,9 +9,9 @@ from .common import folder, say
 
 @click.command("ui")
 @click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True)
-@click.option("--host", default="127.0.0.1", show_default=True, help="The UI has no login: keep it on loopback.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The UI has no login, so keep it on this machine.")
 def command(port: int, host: str) -> None:
-    """Start the Dagster UI and daemon on this study."""
+    """Open the study in Dagster, which shows its lineage and runs its schedules."""
     study_folder = Folder(folder())
     if not study_folder.study_file.is_file():
         raise InputError(f"{study_folder.study_file} does not exist. Run `mh init`, or name the study with -C DIR.")

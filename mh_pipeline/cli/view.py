@@ -10,7 +10,7 @@ from .common import current_study, say
 @click.command("view")
 @click.option("--port", type=click.IntRange(0, 65535), help="The port on this machine.  [default: 8770, or any free]")
 def command(port: int | None) -> None:
-    """Read the results in a browser, from each figure down to its conversations, until Ctrl-C."""
+    """Read the results in a browser. Each figure leads to its conversations. Ctrl-C stops it."""
     from .. import serving
     from ..view.app import USUAL_PORT, make_app
     from ..view.freshness import Freshness

@@ -25,8 +25,8 @@ def run_gate(study: Study) -> list[Result]:
     checks = list(checks_of(study))
     try:
         if (state := make_plan(study).publish_state()) != "fresh":
-            known = "has not been built" if state == "missing" else "is older than the study"
-            raise MhError(f"The warehouse {known}. Run `mh run` first.")
+            known = "have not been built" if state == "missing" else "are older than the study or its labels"
+            raise MhError(f"The results {known}. Run `mh run` first.")
         refuse_new_versions(study)
         connection = open_warehouse(study.folder)
     except MhError as error:

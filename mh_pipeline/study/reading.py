@@ -36,7 +36,9 @@ class Reading:
             try:
                 self.files[name] = file_hash(path)
             except OSError as error:
-                raise self.places.error((), f"'{name}' cannot be read: {error.strerror}. Check its rights.") from None
+                raise self.places.error(
+                    (), f"'{name}' cannot be read: {error.strerror}. Check its permissions."
+                ) from None
         return path
 
     def named(self, keys: Keys, written: str, pattern: str, what: str, others: Collection[str] = ()) -> Path:

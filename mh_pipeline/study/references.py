@@ -85,7 +85,9 @@ def _screen(study: Study, suite: Suite, reading: Reading) -> None:
         if screen.second in spec.seats(screen.rater):
             raise reading.places.error((*keys, "second"), "a screen cannot find its own misses. Name another judge.")
         if not screen.sample:
-            raise reading.places.error((*keys, "second"), "it has nothing to rate. Add a share, such as 'sample: 0.1'.")
+            raise reading.places.error(
+                (*keys, "second"), "the second judge has nothing to rate. Add a share, such as 'sample: 0.1'."
+            )
     for key, rater in (("rater", screen.rater), ("second", screen.second)):
         if rater and not any(
             suite.allows(spec.judges[seat].endpoint)

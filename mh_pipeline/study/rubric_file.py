@@ -36,7 +36,9 @@ def read_rubric(path: Path) -> tuple[Rubric, Places]:
         ordered = [each.id for each in criteria if each.kind == "ordinal"]
         if rubric.severity not in ordered:
             choices = f"Use one of: {', '.join(ordered)}." if ordered else "Add one, or delete this key."
-            raise places.error(("severity",), f"'{rubric.severity}' is no criterion with an ordered scale. {choices}")
+            raise places.error(
+                ("severity",), f"'{rubric.severity}' is not a criterion with an ordered scale. {choices}"
+            )
     if rubric.rates == "session" and (windowed := [index for index, each in enumerate(criteria) if each.turns]):
         raise places.error(("criteria", windowed[0], "turns"), "a session is rated as a whole. Delete 'turns'.")
     return Rubric(**{**{name: getattr(rubric, name) for name in Rubric.model_fields}, "criteria": criteria}), places
@@ -89,7 +91,9 @@ def _conditions(
         where, start = (*keys, "when", name), f"criterion '{criterion.id}' depends on '{name}'"
         other = next((each for each in earlier if name_key(each.id) == name_key(name)), None)
         if other is None:
-            raise places.error(where, f"{start}, which is no criterion above it. Correct the id, or move that one up.")
+            raise places.error(
+                where, f"{start}, which is not a criterion above it. Correct the id, or move that one up."
+            )
         values = [scale_value(other, text) for text in written]
         if None in values or not values:
             problem = f"'{written[values.index(None)]}' is not on its scale" if values else "no value is listed"

@@ -167,7 +167,8 @@ class SuiteLoader:
         for key in ("responses", "ratings"):
             if getattr(self.spec, key) and not self.spec.transcripts:
                 raise self.reading.places.error(
-                    (*self.keys, key), "this describes a file of transcripts. Add that key."
+                    (*self.keys, key),
+                    "this key describes a file of transcripts, and the suite has none. Add 'transcripts'.",
                 )
         idle = set(_OF_PATIENTS if main[0] != "patients" else ()).union(_OF_ASKING if main[0] == "transcripts" else ())
         idle |= set() if self.spec.transcripts else {"reasoning"}

@@ -43,7 +43,8 @@ def test_the_demo_makes_a_report_from_real_models_and_replays_it_offline(tmp_pat
     demo = tmp_path / "mh-demo"
     write_study("demo", demo)
     (demo / "study.yaml").write_text((demo / "study.yaml").read_text().replace("limit: 10", "limit: 2"))
-    mh(tmp_path, "demo")
+    said = mh(tmp_path, "demo").out
+    assert "labels serve" in said and "at least 36 labels" in said and "too little evidence" not in said
 
     live = "select generation, count(distinct text) from responses where served_model like '%SmolLM2%@%' group by all"
     assert dict(query(demo, live)) == {"smollm2-plain": 2, "smollm2-prompted": 2}
