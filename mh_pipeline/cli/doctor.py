@@ -20,11 +20,14 @@ def command(style: str) -> None:
     from ..llm.checkup import check_up
     from ..rating.panel import Panel
     from ..stages.preflight import largest_schemas, load_functions
+    from ..stages.products import note_products
 
     study = current_study()
     load_functions(
         study, {ref.endpoint for name, ref in study.functions.items() if not study.spec.judges[name].retired}
     )
+    # Or the first run would take this call for a reply of some unknown release.
+    note_products(study, offline=True, say=say)
     findings, problems = check_up(study, largest_schemas(Panel(study), study.suites.values()))
     print_rows(map(asdict, findings), COLUMNS, style)
     for problem in problems:

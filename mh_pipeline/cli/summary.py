@@ -23,6 +23,9 @@ from .common import printable, say
 
 SHOWN = 8
 UNCHECKED = "none can be trusted yet, since no person has labelled a response"
+NO_VALUES = "Its function must return each criterion's id with a value on the scale. `mh query missing` says more."
+EDITED_IN_RETIREMENT = "If its files were edited, put them back as they were, and its verdicts return."
+SILENT = "select rater from judge_verdicts group by all having count(value) = 0 order by all"
 SUSPECT = """
 select generation, suspect, count(*) as n from responses where suspect is not null
 group by all order by n desc, generation, suspect
@@ -38,6 +41,7 @@ def print_summary(outcome: Outcome, *, offline: bool, with_next_step: bool) -> N
         if with_next_step and outcome.complete and not edited:
             lines += audit_lines(plan.study, warehouse)
         gaps = gap_notices(label_gaps(plan.study, warehouse).to_arrow_table().to_pylist())
+        silent = [name for (name,) in warehouse.execute(SILENT).fetchall()]
         suspect = warehouse.execute(SUSPECT).fetchall()
     for label, text in lines:
         click.echo(printable(f"{label:<10} {text}"))
@@ -50,6 +54,9 @@ def print_summary(outcome: Outcome, *, offline: bool, with_next_step: bool) -> N
         say(f"Warning: {text} ({rows:,} rows)")
     for generation, why, rows in suspect[:SHOWN]:
         say(f"Warning: {generation}: suspect replies cannot support a pass. {why} ({rows:,} rows)")
+    for name in (each for each in silent if each in plan.study.functions):
+        retired = plan.study.spec.judges[name].retired
+        say(f"Warning: judges.{name} has given no verdict. {EDITED_IN_RETIREMENT if retired else NO_VALUES}")
     orphans = orphan_notices(parquet.read(Part("orphan_labels").path(folder)))
     for notice in orphans + gaps + missing_example_notices(plan.study):
         say(f"Warning: {notice}")
