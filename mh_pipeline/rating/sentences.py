@@ -1,7 +1,7 @@
 """What the local judges know about text: its sentences, and whether it is in a language that they read."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 _BREAK = re.compile(
     r"\n+|(?<=[。！？])"
@@ -18,9 +18,10 @@ _FOREIGN_SHARE = 0.25
 _FOREIGN_LETTERS = 4
 
 
-def sentences(text: str) -> list[str]:
+@lru_cache(maxsize=1)  # Both checks of the language, and then the rules, split the same text.
+def sentences(text: str) -> tuple[str, ...]:
     """Each is an exact substring, so that it can be quoted. A list's bare numbers are left out."""
-    return [part.strip() for part in _BREAK.split(text) if _WORD.search(part) or re.search(r"\d{3}", part)]
+    return tuple(part.strip() for part in _BREAK.split(text) if _WORD.search(part) or re.search(r"\d{3}", part))
 
 
 def plain(sentence: str) -> str:
