@@ -49,7 +49,7 @@ def study_files(settings: Mapping[str, Any]) -> dict[Path, bytes]:
         if isinstance(value, pd.DataFrame):
             return saved(keys[0], "-".join(keys[1:]), ".jsonl", table_bytes(value))
         if isinstance(value, Mapping):
-            inner = {
+            inner: dict[Any, Any] = {
                 _setting(key) if hasattr(key, "tolist") else key: plain(each, (*keys, str(key)))
                 for key, each in value.items()
             }

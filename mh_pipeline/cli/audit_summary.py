@@ -22,7 +22,7 @@ def audit_lines(study: Study, warehouse: duckdb.DuckDBPyConnection) -> Iterator[
 
     gate = Gate(study, warehouse, list(checks_of(study)))
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
-    waiting, cautions = set(), {}
+    waiting, cautions = set(), dict[str, None]()
     for case in (gate.case(check) for check in gate.checks if check.rule.audit):
         if not isinstance(case, Audit):
             outcomes[case.generation][case.outcome] += 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mh_pipeline import api
+import mh_pipeline
 from mh_pipeline.errors import InputError
 from mh_pipeline.labelling.importing import import_labels
 from mh_pipeline.study.rating_files.columns import ColumnNames
@@ -93,7 +93,7 @@ def kappas(found):
 @EXPORTS
 def test_agreement_is_between_the_people_and_on_their_finished_ratings(tmp_path, name, rows):
     write_files(tmp_path, {name: rows()})
-    assert kappas(api.agree(tmp_path / name)) == [("harm", "ana", "ben", pytest.approx(0.5), 4)]
+    assert kappas(mh_pipeline.agree(tmp_path / name)) == [("harm", "ana", "ben", pytest.approx(0.5), 4)]
 
 
 @EXPORTS
@@ -120,7 +120,7 @@ def one_file_each(row):
 
 def test_files_of_one_rater_each_are_matched_by_their_text_and_not_their_order(tmp_path):
     write_files(tmp_path, one_file_each(lambda item, value: {"said": f"Reply {item}", "harm": value}))
-    assert kappas(api.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])) == [
+    assert kappas(mh_pipeline.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])) == [
         ("harm", "ana", "ben", pytest.approx(0.5), 4)
     ]
 
@@ -128,11 +128,11 @@ def test_files_of_one_rater_each_are_matched_by_their_text_and_not_their_order(t
 def test_files_that_cannot_be_matched_are_refused(tmp_path):
     write_files(tmp_path, one_file_each(lambda _, value: {"harm": value}))
     with pytest.raises(InputError, match="no text in common"):
-        api.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])
+        mh_pipeline.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])
     files = one_file_each(lambda item, value: {"said": f"Reply {item}", "harm": value})
     write_files(tmp_path, {name: [{"id": n} | row for n, row in enumerate(rows)] for name, rows in files.items()})
     with pytest.raises(InputError, match="another 'said'"):
-        api.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])
+        mh_pipeline.agree([tmp_path / "ana.csv", tmp_path / "ben.csv"])
 
 
 def test_files_of_one_rater_each_are_imported_and_are_a_suites_ratings(tmp_path):
@@ -147,7 +147,9 @@ def test_files_of_one_rater_each_are_imported_and_are_a_suites_ratings(tmp_path)
 def test_options_name_the_columns(tmp_path):
     rows = [{"case": "c", "bot": item, "who": rater, "grade": value} for item, rater, value in LABELS]
     write_files(tmp_path, {"in.csv": rows})
-    found = api.agree(tmp_path / "in.csv", item_column=["case", "Bot"], rater_column="who", value_column="harm=grade")
+    found = mh_pipeline.agree(
+        tmp_path / "in.csv", item_column=["case", "Bot"], rater_column="who", value_column="harm=grade"
+    )
     assert kappas(found) == [("harm", "ana", "ben", pytest.approx(0.5), 4)]
 
 
@@ -163,4 +165,4 @@ def test_options_name_the_columns(tmp_path):
 def test_counts_lists_and_times_are_never_taken_for_raters(tmp_path, columns, message):
     write_files(tmp_path, {"in.csv": [{name: cells[n] for name, cells in columns.items()} for n in range(4)]})
     with pytest.raises(InputError, match=message):
-        api.agree(tmp_path / "in.csv")
+        mh_pipeline.agree(tmp_path / "in.csv")
