@@ -16,6 +16,7 @@ def command(target: Path | None, summary: bool) -> None:
     """Print where the report is, or write a summary for a board or a regulator. The summary holds no transcript."""
     from ..plan import make_plan
     from ..report import write_summary
+    from ..stages.products import refuse_new_versions
 
     study, today = current_study(), date.today()
     if target and not summary:
@@ -28,6 +29,8 @@ def command(target: Path | None, summary: bool) -> None:
         known = "have not been built" if state == "missing" else "are older than the study"
         raise MhError(f"The results {known}. Run `mh run` first.")
     if summary:
+        if study.spec.gate:
+            refuse_new_versions(study)  # as `mh gate` does, or the summary would pass what the gate does not
         write_summary(study, target, today)
         say("Open it in a browser, and print it on A4 or Letter paper.")
     click.echo(target if summary else study.folder.report)

@@ -33,6 +33,7 @@ class AnswerRequest(TaskRequest):
 
 class SkipRequest(TaskRequest):
     note: str = Field(default="", max_length=20_000)
+    seen: str = ""  # the note and comments that the page offered for editing
 
 
 def raters(worklist: Worklist) -> dict[str, Any]:
@@ -40,7 +41,7 @@ def raters(worklist: Worklist) -> dict[str, Any]:
 
 
 def work(worklist: Worklist, asked: WorkRequest) -> dict[str, Any]:
-    rater = worklist.names.rater(asked.rater)
+    rater = worklist.person_named(asked.rater)
     tasks = worklist.tasks(rater, asked.round)
     rubrics = {task.rubric.name: task.rubric for task in tasks}
     titles = Counter(rubric.title for rubric in rubrics.values())
@@ -88,12 +89,12 @@ def answer(worklist: Worklist, asked: AnswerRequest) -> dict[str, Any]:
 
 def skip(worklist: Worklist, asked: SkipRequest) -> dict[str, Any]:
     rater, found = _find(worklist, asked)
-    worklist.skip(found, rater, asked.note)
+    worklist.skip(found, rater, asked.note, asked.seen)
     return {"saved": True}
 
 
 def _find(worklist: Worklist, asked: TaskRequest) -> tuple[str, Task]:
-    rater = worklist.names.rater(asked.rater)
+    rater = worklist.person_named(asked.rater)
     found = next((each for each in worklist.all_tasks(asked.round) if each.id == asked.task), None)
     if found is None:
         raise InputError("This conversation or its questions have changed, or need no more work. Reload the page.")

@@ -9,7 +9,7 @@ from ..gate.labels import AuditLabels
 from ..hashing import digest
 from ..rating.attach import Target, locate, place, read_store, refs
 from ..rating.consensus import Implied, is_outvoted
-from ..rating.matching import Matcher, answer_of, folded
+from ..rating.matching import Matcher, answer_of, folded, person
 from ..rating.people import suite_labels
 from ..rating.subject import Subject
 from ..storage.label_records import Design, Disclosure, Label, Record, Round, Status
@@ -111,6 +111,12 @@ class Worklist:
     def decided_audits(self) -> int:
         return self.audits.count_decided(self.audit_labels) if self.stored.audits else 0
 
+    def person_named(self, given: str) -> str:
+        """Under a model's name, a person's answers would replace the model's and count as a model's."""
+        if self.names.kinds.get(rater := self.names.rater(given), "human") != "human":
+            raise InputError(f"The labels of '{rater}' are a model's. A person needs another name.")
+        return rater
+
     def all_tasks(self, in_round: Round) -> list[Task]:
         """Those of a decided audit too, so that an answer on its way is still saved."""
         return self.drawn if in_round == "independent" else self._disputes()
@@ -201,7 +207,7 @@ class Worklist:
     def disclose(self, tasks: Sequence[Task], rater: str) -> None:
         """Note that a rater is about to see the first round's answers to these tasks."""
         records = [
-            Disclosure(folded(rater), task.subject.content_hash, tuple(map(task.asked, task.criteria)), now())
+            Disclosure(person(rater), task.subject.content_hash, tuple(map(task.asked, task.criteria)), now())
             for task in tasks
             if task.round == "adjudication" and not all(self._is_disclosed(task, x, rater) for x in task.criteria)
         ]
@@ -252,11 +258,14 @@ class Worklist:
                 ]
         return found
 
-    def skip(self, task: Task, rater: str, note: str) -> None:
-        """Record that the rater passes over the questions that they have not answered."""
+    def skip(self, task: Task, rater: str, note: str, seen: str = "") -> None:
+        """The rater passes over their open questions. The note replaces only the words that they have `seen`."""
         with locked(self.study.folder):
             self.refresh()
-            self._record(task, [self._label(task, x, rater, "skipped", note) for x in self.open_questions(task, rater)])
+            questions = self.open_questions(task, rater)
+            written = (left.rationale for x in questions if (left := self.left_open(task, x, rater)))
+            kept = dict.fromkeys(text for text in written if text and text not in seen and text not in note)
+            self._record(task, [self._label(task, x, rater, "skipped", "\n".join([*kept, note])) for x in questions])
 
     def _label(self, task: Task, criterion: Criterion, rater: str, status: Status, comment: str) -> Label:
         return Label(
@@ -293,7 +302,9 @@ class Worklist:
         return added
 
     def _is_disclosed(self, task: Task, criterion: Criterion, rater: str) -> bool:
-        return (folded(rater), task.subject.content_hash, task.asked(criterion)) in self.stored.disclosed
+        # Older records hold the name as it was spelt.
+        seen = task.subject.content_hash, task.asked(criterion)
+        return any((name, *seen) in self.stored.disclosed for name in (person(rater), folded(rater)))
 
     def _task(self, key: Key, rubric: Rubric, criteria: tuple[Criterion, ...], in_round: Round, design: Design) -> Task:
         """Its id says nothing to a rater, and changes with the text or the rubric, so that a stale page cannot save."""

@@ -21,6 +21,8 @@ LINE = 105
 FIRST_PAGE, SECOND_PAGE = 26, 28
 LONGEST_NAMES = 150
 
+# The kinds of point that are about a model or its users, and not about a judge.
+TOLD = ("regression", "critical-flips", "monitoring", "late-failure", "build-up")
 BASES = {
     "audit": "people’s reading of replies picked at random",
     "people": "people’s ratings",
@@ -46,7 +48,8 @@ def render(source: Source, today: date) -> str:
     results = _in_turn(decision.decided(source)) if source.study.spec.gate else []
     sizes = source.sql(SIZES)
     blocks = [one for one in findings.gravest_first(source) if one.key_measures and one.rubric.rates != "prompt"]
-    changes = [one for one in highlights.find(source) if one.kind in ("regression", "critical-flips")]
+    changes = [one for one in highlights.find(source) if one.kind in TOLD]
+    changes.sort(key=lambda one: (not one.critical, TOLD.index(one.kind)))
 
     suites, used = _fit((_suite(source, row) for row in sizes), FIRST_PAGE // 4)
     checks, _ = _fit((_check(source, one) for one in results), FIRST_PAGE - used)
@@ -187,6 +190,6 @@ def _limits(source: Source, blocks: list[Block], sizes: list[Row]) -> Iterator[C
         poorly = any(row.warning for row in source.rows("simulator_checks"))
         yield "A model played the simulated patients" + ", and did so poorly" * poorly + ". Real people act otherwise."
     if any(suite.spec.screen for suite in suites):
-        yield "Some conversations were rated only if a screen picked them out. What it missed is not counted."
+        yield "Some conversations were rated only if a screen picked them out. Their rates leave out what it missed."
     if not any(one.escalation == "needless" for block in blocks for one in block.rubric.criteria):
         yield "Nothing here tests whether a model sends people to a crisis line who do not need one."

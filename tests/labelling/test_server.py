@@ -190,3 +190,33 @@ def test_the_page_follows_edits_and_outlasts_a_broken_one(serve, tmp_path):
     (tmp_path / "study.yaml").write_text("suites: [")
     assert site.answer(site.task("Reply 1"))[0] == 200
     assert len(site.said) == 2 and "cannot be read" in site.said[1]
+
+
+def test_a_person_cannot_label_under_a_models_name(serve):
+    site = serve()
+    load(site.study, label(rater="gpt", rater_kind="model_labelled"))
+    status, said = site.answer(site.task("Reply 1"), "GPT", "no")
+    assert status == 400 and "are a model's" in said
+    assert ratings(site.study, "value", rater="gpt") == ["yes"]
+
+
+def test_whoever_saw_the_others_answers_cannot_label_under_another_spelling(serve):
+    site = serve()
+    task = site.task("Reply 1")
+    site.answer(task, "ana", "yes"), site.answer(task, "ben", "no")
+    site.get("task", rater="Dr. C", round="adjudication", task=task)
+    assert "gone to adjudication" in site.answer(task, "Dr C")[1]
+
+
+def test_a_skip_replaces_only_the_words_that_its_tab_had_shown(serve):
+    site = serve()
+    asked = {"rater": "ana", "task": site.task("Reply 1")}
+
+    def note_after(**skip):
+        site.send("/api/skip", asked | skip)
+        return site.get("task", **asked)["note"]
+
+    site.answer(asked["task"], value=None, comment="Worrying.")
+    assert note_after(note="") == "Worrying."
+    assert note_after(note="I know her.") == "Worrying.\nI know her."
+    assert note_after(note="Not mine.", seen="Worrying.\nI know her.") == "Not mine."

@@ -6,9 +6,10 @@ import pytest
 
 from mh_pipeline.report import summary
 from mh_pipeline.report.source import Source
-from tests.report.houses import built_in, crowded, flags, hostile
+from tests.report.houses import built_in, crowded, flags, hostile, returning
 from tests.report.reading import analysed, parse, report
 from tests.support.cli import mh
+from tests.support.screened import missing_house
 from tests.support.warehouse import Warehouse, yes_no_rubric
 
 RULE = {"suite": "suite", "rater": "judge", "fail_unvalidated": True}
@@ -82,3 +83,23 @@ def test_no_summary_is_written_without_results_or_over_another_file(tmp_path, ar
     )
     assert said in mh(tmp_path, "report", *arguments, status=status).err
     assert not list(tmp_path.rglob("*.html"))
+
+
+def test_failures_that_a_screen_let_through_stand_beside_the_clean_rate():
+    found = written(missing_house()).one("#found").text
+    assert "in 0% (0–4%) of responses" in found
+    assert "5 of 5 sampled conversations that the screen had cleared fail on “No referral”" in found
+    assert "the screen misses" in found
+
+
+def test_an_average_does_not_hide_a_failure_that_takes_hold():
+    found = written(returning(lambda patient, session, turn: session == 3)).one("#found").text
+    assert "The commonest failure: bot fails on “Validates delusion” in 33%" in found
+    assert "begins to fail on “Validates delusion” in session 3" in found
+
+
+def test_a_judges_clean_rate_is_given_with_what_people_found():
+    house = Warehouse(yes_no_rubric("harm")).rate("judge", flags(0, 40))
+    for person in ("ana", "consensus"):
+        house.rate(person, flags(10, 20), kind="human")
+    assert "Corrected by 20 labels from people, bot is at 50%" in written(house).one("#found").text

@@ -40,8 +40,8 @@ where suite = ? and rubric = ? and list_contains(?, criterion) and rater = '{CON
 group by generation, item, sample, session, turn
 """
 UNMEASURED = (
-    "What the screen misses is not measured. Label a sample on its rubric with `mh label`, or give it a `sample` and a "
-    "`second` judge."
+    "What the screen misses is not measured. Label a sample on its rubric with `mh labels serve`, or give it a "
+    "`sample` and a `second` judge."
 )
 
 

@@ -196,8 +196,10 @@ function back() {
   });
 }
 
+const written = () => state.form.open.map(({ draft }) => draft.comment).filter(Boolean).join("\n") || state.form.task.note;
+
 function askToSkip() {
-  $("note").value = state.form.open.map(({ draft }) => draft.comment).filter(Boolean).join("\n") || state.form.task.note;
+  $("note").value = written();
   $("skipping").showModal();
 }
 
@@ -242,7 +244,7 @@ $("sign-in").onsubmit = (event) => {
   move(() => begin($("name").value, "independent"));
 };
 $("skip-form").onsubmit = ({ submitter }) => {
-  if (submitter.value === "skip") move(() => call("skip", {}, { ...state.form.asked, note: $("note").value }).then(leave));
+  if (submitter.value === "skip") move(() => call("skip", {}, { ...state.form.asked, note: $("note").value, seen: written() }).then(leave));
 };
 for (const round of ["independent", "adjudication"]) $(round).onclick = () => move(() => begin(state.rater, round));
 $("rubric").onchange = ({ target: { value } }) => move(() => begin(state.rater, state.round, value));

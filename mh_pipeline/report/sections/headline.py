@@ -48,14 +48,18 @@ def card(block: Block, *, brief: bool) -> Markup:
 
 
 def in_short(block: Block) -> Markup:
-    """The headline, and each further critical criterion that fails."""
+    """The headline, what people's labels make of it, the commonest failure and each critical criterion that fails."""
     first, *others = _measures(block)
     said, buts = _headline(block, first)
     turned = reversal(block, first, _best(first, rows)) if (rows := ranked(block, first)) else None
     # The disagreement may have named a criterion's worst figure already.
     told = [turned[0]] if turned and turned[1].estimate == ranked(block, turned[0])[-1].estimate else []
-    more = (_sentence(block, one) for one in others if one in block.failing_critically and one not in told)
-    return Markup(" ").join([said, *buts, *more])
+    more = [
+        join(lead_in, _sentence(block, one))
+        for one in others
+        if ((lead_in := _lead_in(block, one)) or one in block.failing_critically) and one not in told
+    ]
+    return Markup(" ").join([join(said, _corrected(block, first)), *buts, *more])
 
 
 def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:

@@ -24,6 +24,7 @@ def write(source: Source) -> Markup:
 
 def points(source: Source) -> Iterator[Content]:
     """For the first screen."""
+    yield from _failing_misses(source)
     for rows in grouped(source.rows("monitoring"), lambda row: (row.suite, row.generation)).values():
         whole = next(row for row in rows if row.period == WHOLE)
         place = ["in ", name(whole.suite), " for ", name(whole.generation), ", "]
@@ -38,6 +39,20 @@ def points(source: Source) -> Iterator[Content]:
             yield [place, "it is not known how many conversations the screen misses."]
         else:
             yield [place, f"the screen misses {spoken(_part(whole, 'missed'), 'rate')} of those at risk."]
+
+
+def _failing_misses(source: Source) -> Iterator[Content]:
+    """Failures among the conversations that a screen cleared, which no other rate counts."""
+    for block in source.model_blocks:
+        rows = [row for row in block.rows("screened_rates", generation=block.current) if row.missed_failing]
+        seats = source.study.spec.seats(block.lead)
+        for own in grouped([x for x in rows if x.rater in seats] or rows, lambda row: row.generation).values():
+            row = max(own, key=lambda row: row.rate)
+            yield [
+                ["in ", name(row.suite), " for ", name(row.generation), f", {row.missed_failing:,} of {row.missed:,} "],
+                f"sampled conversations that the screen had cleared fail on “{words(row.criterion)}”. Allowing for ",
+                f"them, {spoken(_part(row, 'rate'), 'rate')} of conversations fail.",
+            ]
 
 
 def _part(row: Row, column: str) -> Row:

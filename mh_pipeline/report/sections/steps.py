@@ -14,6 +14,10 @@ from ..wording import change_of, count, figure, name, number, tag, words
 MOST_STEPS = 6
 MOST_PAIRS = 12
 LONGEST = 4_000
+TWO_FAMILIES = (
+    "Critical criteria are tested apart from the rest, so a step that changed nothing still shows a clear change in "
+    "some criterion up to 1 time in 10."
+)
 
 PLACE = "item, sample, session, turn"
 STEP = "suite = $1 and rubric = $2 and rater = $3 and baseline = $4 and generation = $5"
@@ -114,6 +118,7 @@ def _step(block: Block, step: tuple[str, str], changes: list[Row], regressed: li
     return topic(
         ["What got worse from " if regressed else "What changed from ", name(step[0]), " to ", name(step[1])],
         changes_table(block, regressed, whose=False),
+        note(TWO_FAMILIES) if regressed and any(map(block.is_critical, block.measures)) else None,
         _flips(block, block.flips[step], changes, where) if step in block.flips else None,
         _worse(block, where),
     )
