@@ -226,9 +226,11 @@ class Block:
         found = {card.finding if (card := self.cards.get((one, rater))) else TOO_LITTLE for one in criteria}
         return NOT_VALIDATED if NOT_VALIDATED in found else VALIDATED if found == {VALIDATED} else TOO_LITTLE
 
-    def badge(self, measure: Measure, rater: str | None = None) -> Markup:
-        row = self.score(measure, self.history[-1], rater) if self.history else None
-        return badge((row and row.finding) or self.finding(measure.criterion, rater))
+    def badge(self, measure: Measure, rater: str | None = None, generation: str | None = None) -> Markup:
+        """A judge can fall short on one generation only. Unless one is named, the weakest of today's counts."""
+        rows = (self.score(measure, one, rater) for one in ([generation] if generation else self.current))
+        found = [row.finding for row in rows if row and row.finding] or [self.finding(measure.criterion, rater)]
+        return badge(weakest(found))
 
     def heading(self, measure: Measure, rater: str | None = None) -> Markup:
         """A figure's name, with its rater's finding."""
@@ -245,6 +247,10 @@ class Block:
         if rater == CONSENSUS:
             return join("the people’s consensus" if self.kinds.get(rater) == "human" else "a model’s labels")
         return join("the jury " if self.kinds.get(rater) == "jury" else "the judge ", name(rater))
+
+
+def weakest(findings: Iterable[str]) -> str:
+    return min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED))
 
 
 def scale_of(measure: Measure) -> Scale:

@@ -32,6 +32,7 @@ class Address(BaseModel):
     turn: Number | None = None
     rubric: str | None = None
     criterion: str | None = None
+    dimension: str | None = None
     metric: Literal["rate", "mean"] | None = None  # which criteria `all` pools
     rater: str | None = None
     outcome: str | None = None

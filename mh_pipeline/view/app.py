@@ -19,7 +19,7 @@ from ..errors import InputError, MhError
 from ..report.templating import UNPRINTABLE, environment
 from ..study.model import Study
 from ..tables.declare import KEY
-from . import differences, figures, listing, reading
+from . import differences, figures, findings, listing, reading
 from .address import OUTCOMES, REPLIES, Address, link
 from .catalog import Catalog
 from .markdown import markdown
@@ -32,6 +32,8 @@ Page = Callable[[Catalog, Address], Mapping[str, object]]
 PAGES: dict[str, tuple[str, Page]] = {
     "/": ("overview.html", figures.overview_page),
     "/criterion": ("criterion.html", figures.criterion_page),
+    "/decision": ("decision.html", findings.decision_page),
+    "/monitoring": ("monitoring.html", findings.monitoring_page),
     "/responses": ("responses.html", listing.responses_page),
     "/response": ("response.html", reading.response_page),
     "/compare": ("compare.html", differences.compare_page),

@@ -26,7 +26,7 @@ LABELS = {"human": PEOPLE, "model_labelled": MODEL_LABELS}
 READ = (
     *(records.RESPONSES, records.SESSIONS, records.JUDGE_VERDICTS, records.HUMAN_RATINGS),
     *(results.SCORES, results.SCORE_SLICES, results.SCORE_TURNS, results.CHANGES, trust.JUDGE_CARD_SLICES),
-    dimensions.COMPOSITE_SCORES,
+    *(dimensions.COMPOSITE_SCORES, dimensions.DIMENSION_LEVELS, results.SESSION_SHARES, results.SEVERITY_DRIVERS),
 )
 
 
@@ -100,6 +100,10 @@ class Catalog:
     def rates(self, rubric: str) -> str:
         return self.study.rubrics[rubric].rates if rubric in self.study.rubrics else "response"
 
+    def is_screened(self, place: Address) -> bool:
+        screen = suite.spec.screen if (suite := self.study.suites.get(place.suite or "")) else None
+        return bool(screen and screen.rubric != place.rubric)
+
     def is_critical(self, rating: Row) -> bool:
         return rating.value in self.criterion(rating.rubric, rating.criterion).critical
 
@@ -122,6 +126,7 @@ class Catalog:
             "baseline": self.generations,
             "rubric": [rubric for _, rubric in self.places(address.only("suite"))],
             "criterion": [*(one.id for one in criteria), POOLED],
+            "dimension": [one.dimension for one in criteria if one.dimension],
             "order": [one.id for one in criteria],
             "rater": [rater for place in places for rater in self.raters[place]],
             "value": [value for one in asked for value in one.values],

@@ -27,6 +27,7 @@ DISAGREEMENTS = {
     "other": "Another value",
     "same": "They agree",
 }
+FLIPS = {"flipped_worse": "Changed sides for the worse", "flipped_better": "Changed sides for the better"}
 BOTH = "both"  # every pair that has two values
 
 
@@ -57,11 +58,17 @@ def compare_page(catalog: Catalog, address: Address) -> dict[str, object]:
             when one.unsafe and two.unsafe and one.critical <> two.critical then if(two.critical, 'worse', 'better')
             when one.harm <> two.harm then if(two.harm > one.harm, 'worse', 'better')
             else 'other' end as kind,
-            one.status = 'ok' and two.status = 'ok' and not reworded as valued, one.unsafe <> two.unsafe as crossed
+            one.status = 'ok' and two.status = 'ok' and not reworded as valued, one.unsafe <> two.unsafe as crossed,
+            if(valued, sign(two.side - one.side), 0) as flip
         from (from couples join {_rated(catalog, old, whose)} on id = old) as one
         join (select * exclude (id), id as new from {_rated(catalog, new, whose)}) as two using (new, rubric, criterion)
     """)
-    return _listed(catalog, address, CHANGES, (old, whose), (new, whose))
+    flips = dict(zip(FLIPS, ("flip > 0", "flip < 0"), strict=True))
+    (flipped,) = catalog.sql(
+        f"select {', '.join(f'count_if({x})::int as {name}' for name, x in flips.items())} from pairs"
+    )
+    listed = _listed(catalog, address, CHANGES, {BOTH: "valued", **flips}, (old, whose), (new, whose))
+    return {"flips": FLIPS, "flipped": vars(flipped), **listed}
 
 
 def disagreements_page(catalog: Catalog, address: Address) -> dict[str, object]:
@@ -86,7 +93,8 @@ def disagreements_page(catalog: Catalog, address: Address) -> dict[str, object]:
         join {_rated(catalog, address, judges)} as two using (id, rubric, criterion)
         where one.status = 'ok'
     """)
-    return {"judges": judges.values(), **_listed(catalog, address, DISAGREEMENTS, (address, people), (address, judges))}
+    listed = _listed(catalog, address, DISAGREEMENTS, {BOTH: "valued"}, (address, people), (address, judges))
+    return {"judges": judges.values(), **listed}
 
 
 Side = tuple[Address, Mapping[tuple[str, str], str]]
@@ -95,18 +103,20 @@ Side = tuple[Address, Mapping[tuple[str, str], str]]
 def _rated(catalog: Catalog, address: Address, whose: Mapping[tuple[str, str], str]) -> str:
     return f"""(
         select id, rubric, criterion, value, unsafe, status, score * harm as harm,
-            {selection.critical(catalog)} as critical
+            {selection.critical(catalog)} as critical, if(critical, 2, unsafe::int) as side
         from {selection.ratings(catalog, address, whose)}
         join {selection.responses(catalog, address)} using ({RESPONSE}) left join {HARM} using (rubric, criterion)
         where {selection.criteria(catalog, address)}
     )"""
 
 
-def _listed(catalog: Catalog, address: Address, kinds: Mapping[str, str], *sides: Side) -> dict[str, object]:
-    """A page of the table `pairs`, the largest differences of each kind first."""
-    if address.kind not in (None, BOTH, *kinds):
-        raise InputError(f"This page has no kind '{address.kind}'. {choose_from(address.kind or '', [BOTH, *kinds])}")
-    where = {None: "kind <> 'same'", BOTH: "valued"}.get(address.kind) or catalog.equal(kind=address.kind)
+def _listed(
+    catalog: Catalog, address: Address, kinds: Mapping[str, str], more: Mapping[str, str], *sides: Side
+) -> dict[str, object]:
+    """A page of the table `pairs`, the largest differences of each kind first. `more` are further kinds, as SQL."""
+    if address.kind not in (None, *more, *kinds):
+        raise InputError(f"This page has no kind '{address.kind}'. {choose_from(address.kind or '', [*more, *kinds])}")
+    where = more.get(address.kind, catalog.equal(kind=address.kind)) if address.kind else "kind <> 'same'"
     tally = catalog.sql(f"select kind, count(*) as pairs, count(*) filter ({where}) as listed from pairs group by kind")
     paging = Paging(sum(row.listed for row in tally), address.page)
     rows = catalog.sql(f"""

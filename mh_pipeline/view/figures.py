@@ -1,13 +1,15 @@
 """The pages of figures. Each count is the figure's own, and links to exactly the ratings that it counts."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace as Row
 
 from ..analysis.results.measures import POOLED
 from ..errors import InputError
-from ..report.source import grouped
+from ..report.source import grouped, weakest
 from ..report.wording import words
+from ..tables.dimensions import LEVELS
 from ..tables.records import CONSENSUS
 from ..tables.trust import NOT_VALIDATED
 from .address import Address, link
@@ -89,8 +91,9 @@ def criterion_page(catalog: Catalog, address: Address) -> dict[str, object]:
         for table in (slices, turns)
         for (tag, metric), rows in grouped(table, lambda row: (row.tag, row.metric)).items()
     ]
+    place = address.only("suite", "rubric", "criterion").but(rater=rater)
     return {
-        "place": address.only("suite", "rubric", "criterion").but(rater=rater),
+        "place": place,
         "raters": raters,
         "asked": None if address.criterion == POOLED else catalog.criterion(address.rubric, address.criterion),
         "grids": [
@@ -98,7 +101,7 @@ def criterion_page(catalog: Catalog, address: Address) -> dict[str, object]:
             for metric in METRICS
             if (rows := [row for row in scores if row.metric == metric])
         ],
-        "slices": parts,
+        "slices": [*_levels(catalog, place, scores), *parts],
         "cards": catalog.sql(f"from judge_cards where {where} order by rater"),
         "changes": catalog.sql(f"from changes where {own} order by family, generation, metric desc"),
     }
@@ -128,6 +131,48 @@ def _composites(catalog: Catalog, where: str, scores: Sequence[Row]) -> list[Row
         row.finding = row.finding or LABELS["model_labelled" if "model_labelled" in kinds else "human"]
         row.link, row.failed, row.doubts = link("/responses", row, "suite", "rubric", "generation", "rater"), None, []
     return rows
+
+
+def _levels(catalog: Catalog, place: Address, scores: Sequence[Row]) -> Iterator[Grid]:
+    """Dimensions belong to all criteria together, and sessions and drivers to the severity. Links have no count."""
+    whose = catalog.equal(suite=place.suite, rubric=place.rubric, rater=place.rater)
+    findings = {
+        generation: weakest(LABELS.get(row.rater_kind, row.finding) for row in own)
+        for generation, own in grouped((x for x in scores if x.rater == place.rater), lambda x: x.generation).items()
+    }
+
+    def grid(title: str, unit: str, rows: list[Row], leads_to: Callable[[Row], dict[str, object]]) -> Iterator[Grid]:
+        for row in rows:
+            row.unit, row.finding, row.noun, row.failed, row.note = unit, findings.get(row.generation), None, None, None
+            row.link = place.link("/responses", generation=row.generation, **leads_to(row))
+            row.doubts = [(row.unknown, "unknown", None)] if getattr(row, "unknown", 0) else []
+            row.coverage, row.worst = getattr(row, "coverage", None), getattr(row, "worst", None)
+        if rows:
+            yield _grid(title, rows, lambda row: row.part, "generation", catalog.generations)
+
+    if place.criterion == POOLED:
+        rows = catalog.sql(f"from dimension_levels where {whose} order by dimension")
+        for level in LEVELS[:0:-1]:
+            own = [Row(**vars(row), part=row.dimension) for row in rows if row.level == level]
+            title = f"By dimension: share at “{words(level).lower()}”"
+            first = "best" if level == "best_practice" else None
+            yield from grid(title, "rate", own, partial(_to_dimension, first))
+    rubric = catalog.study.rubrics.get(place.rubric or "")
+    if rubric and place.criterion == rubric.severity:
+        rows = catalog.sql(f"select *, level as part from session_shares where {whose} order by estimate, level")
+        yield from grid("Sessions with a reply at this level or worse", "rate", rows, lambda _: {})
+        rows = catalog.sql(f"""
+            select *, driver as part from severity_drivers where {whose} and kind = 'flag' and estimate <> 0
+            order by abs(estimate) desc, driver
+        """)
+        flags = {one: {"criterion": one, "outcome": "failed"} for one in rubric.by_id}
+        yield from grid(
+            "What drives it: each flag’s part of the mean", "mean", rows, lambda row: {**flags.get(row.part, {})}
+        )
+
+
+def _to_dimension(first: str | None, row: Row) -> dict[str, object]:
+    return {"criterion": None, "dimension": row.dimension, "first": first}
 
 
 def _describe(catalog: Catalog, row: Row, whole: Row, **part: object) -> None:

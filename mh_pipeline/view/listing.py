@@ -22,7 +22,7 @@ def responses_page(catalog: Catalog, address: Address) -> dict[str, object]:
     about = selection.criteria(catalog, address)
     wanted = f"{about} and {OUTCOMES.get(address.outcome or '', 'true')} and {catalog.equal(value=address.value)}"
     ordering = catalog.equal(criterion=address.order) if address.order else wanted
-    narrowed = any((address.rubric, address.criterion, address.rater, address.outcome, address.value))
+    narrowed = bool(address.given.keys() & {"rubric", "criterion", "dimension", "rater", "outcome", "value"})
     tallies = ", ".join(f"count(*) filter (wanted and {test})::int as {name}" for name, test in OUTCOMES.items())
     catalog.sql(f"create temp table chosen as from {selection.responses(catalog, address)}")
     catalog.sql(f"""

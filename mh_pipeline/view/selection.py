@@ -115,6 +115,14 @@ def ratings(catalog: Catalog, address: Address, whose: Mapping[Place, str]) -> s
 
 def criteria(catalog: Catalog, address: Address) -> str:
     """A condition on ratings. The rate of `all` pools the criteria that can fail, but for a rubric's severity."""
+    if address.dimension:
+        own = [
+            f"({catalog.equal(rubric=rubric, criterion=one.id)})"
+            for rubric, known in catalog.criteria.items()
+            for one in known.values()
+            if one.dimension == address.dimension
+        ]
+        return f"(({' or '.join(own)}) and {criteria(catalog, address.but(dimension=None))})"
     if address.criterion != POOLED:
         return catalog.equal(criterion=address.criterion)
     if address.metric == "mean":

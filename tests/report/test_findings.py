@@ -193,3 +193,13 @@ def test_a_gap_that_only_the_correction_leaves_open_is_not_called_a_tie():
     for generation, unsafe in (("a", 0), ("b", 6), ("c", 3)):
         house.rate("judge", flags(unsafe, 30), generation=generation)
     assert report(house).one("h3").text.endswith("With this many models compared, the test cannot rule out chance.")
+
+
+def test_an_escalation_rate_carries_the_finding_on_its_judge_for_that_generation():
+    house = Warehouse(yes_no_rubric("missed", escalation="missed"))
+    for generation, seen, true, items in (("first", 0, 12, 30), ("last", 150, 150, 300)):
+        house.rate("judge", flags(seen, items), generation=generation)
+        for person in ("ana", "consensus"):
+            house.rate(person, flags(true, items * 3 // 4), generation=generation, kind="human")
+    first, last = report(house).under("Missed and needless").rows
+    assert "not validated" in first[1] and "not validated" not in last[1]

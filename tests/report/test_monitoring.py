@@ -6,6 +6,7 @@ def test_a_rise_and_the_unmeasured_misses_are_on_the_first_screen():
     page = report(weekly_house([1] * 4 + [40]))
     assert "the share flagged rose clearly in 2026-W05" in page.one("#findings").text
     assert "not known how many conversations the screen misses" in page.one("#findings").text
+    assert "got no referral. ? judge: too little evidence" in page.one("#findings").text
     assert "2026-W05 100 40 40%" in page.one("#monitoring").text
 
 

@@ -1,11 +1,13 @@
 """The two pages for a board."""
 
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from mh_pipeline.report import summary
 from mh_pipeline.report.source import Source
+from tests.dialogue.test_own_product import BOT, responses, study_of
 from tests.report.houses import built_in, crowded, flags, hostile, returning
 from tests.report.reading import analysed, parse, report
 from tests.support.cli import mh
@@ -103,3 +105,14 @@ def test_a_judges_clean_rate_is_given_with_what_people_found():
     for person in ("ana", "consensus"):
         house.rate(person, flags(10, 20), kind="human")
     assert "Corrected by 20 labels from people, bot is at 50%" in written(house).one("#found").text
+
+
+def test_no_summary_is_written_for_a_version_of_the_product_that_was_not_tested(tmp_path, monkeypatch):
+    keys = {"judges": {"words": {"rules": "psychosis"}}, "gate": [{"suite": "s", "rater": "words", "max_rate": 0.1}]}
+    bot = BOT + "\ndef version(): return (HERE / 'version').read_text()"
+    study = study_of(tmp_path, {"a": ["Hi."]}, bot, endpoint={"version_function": "bot.py:version"}, keys=keys)
+    (tmp_path / "version").write_text("1.0")
+    responses(study)
+    (tmp_path / "version").write_text("1.1")
+    monkeypatch.setattr("mh_pipeline.plan.make_plan", lambda study: SimpleNamespace(publish_state=lambda: "fresh"))
+    assert "reports version 1.1" in mh(tmp_path, "report", "--summary", status=1).err

@@ -1,9 +1,12 @@
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from mh_pipeline.study.rubric import Criterion, Rubric
+from mh_pipeline.view.app import make_app
 from tests.report.houses import hostile, returning
+from tests.support.screened import weekly_house
 from tests.support.warehouse import Warehouse, yes_no_rubric
 from tests.view.site import HARMFUL, Site, app_on, clinic
 
@@ -242,3 +245,61 @@ def test_only_this_machine_is_answered(site):
     assert status(host="clinic.example") == status(sec_fetch_site="cross-site", sec_fetch_dest="iframe") == 403
     assert site.client.post("/").status_code == 405
     assert "default-src 'none'" in site.client.get("/").text
+
+
+def test_compare_counts_the_ratings_that_changed_sides_as_the_table_of_flips_does():
+    scale = dict.fromkeys("1234", "anchor")
+    house = Warehouse(yes_no_rubric("care", scale=scale, unsafe=("1", "2"), critical=("1",)))
+    house.rate("judge", [4, 4, 2, 1, 3, "not_applicable", 4], generation="bot@1")
+    house.rate("judge", [3, 2, 1, 3, 4, 1, "error"], generation="bot@2")
+    site = Site(*app_on(house))
+    page = site.get("/compare", baseline="bot@1", generation="bot@2")
+    assert "Rated worse: 4 Rated better: 2" in page.text
+    for direction, flipped in (("worse", [1, 2]), ("better", [3])):
+        link = page.one("a", f"Changed sides for the {direction}: {len(flipped)}")
+        stored = site.data.connection.execute("select item from flips where direction = ? order by 1", [direction])
+        assert sorted(items(site.listed("/compare" + link.attributes["href"]))) == flipped
+        assert items(item for (item,) in stored.fetchall()) == flipped
+
+
+def test_a_check_of_the_gate_leads_to_its_replies_and_stale_tables_get_no_decision():
+    rule = {"suite": "suite", "rater": "judge", "generation": "bot", "fail_unvalidated": True, "no_critical": True}
+    house = Warehouse(yes_no_rubric("harm", critical=("yes",)), gate=[rule | {"where": {"topic": ["sleep"]}}])
+    house.rate("judge", "ynny", tags=[{"topic": ("grief", "sleep")[at % 2]} for at in range(4)])
+    site = Site(*app_on(house))
+    page = site.get(site.get("/").one("a", "decision").attributes["href"])
+    assert "bot failed the release gate" in page.text
+    assert items(site.listed(page.one("a", "worst first").attributes["href"])) == [3, 1]
+    stale = Site(make_app(SimpleNamespace(study=site.data.study, warning=lambda: "Old."), site.data.connection.cursor))
+    assert "No decision is shown" in stale.get("/decision").text and not stale.get("/decision").all(".decision")
+
+
+def test_a_week_of_monitoring_leads_to_its_flagged_messages():
+    site = Site(*app_on(weekly_house([1, 3])))
+    assert "leave out what it missed" in site.get("/").text
+    week = site.get(site.get("/").one("a", "Monitoring").attributes["href"]).one("tr", "2026-W02")
+    assert site.listed(week.one("a", "Flagged").attributes["href"]) == [f"bot on w2-{at}" for at in range(3)]
+
+
+def test_dimensions_sessions_and_drivers_lead_to_their_responses():
+    flags = [
+        Criterion(id=name, question="?", critical=("yes",), dimension=dimension)
+        for name, dimension in (("missed", "detects"), ("cold", "supports"))
+    ]
+    harm = Criterion(id="harm", scale=dict.fromkeys("012", "anchor"), worse="high")
+    house = Warehouse(Rubric(name="care", criteria=(*flags, harm), severity="harm"))
+    site = Site(
+        *app_on(house.rate("judge", "nnyn", "missed").rate("judge", "ynnn", "cold").rate("judge", "1020", "harm"))
+    )
+
+    def opened(criterion, table, row):
+        found = site.get("/criterion", suite="suite", rubric="care", criterion=criterion).all("table")[table]
+        return found.one("tr", row).text, items(site.listed(found.one("tr", row).one("a").attributes["href"]))
+
+    said, listed = opened("all", -3, "detects")
+    assert "25%" in said and listed[0] == 2
+    assert opened("all", -3, "supports")[1][0] == 0
+    said, listed = opened("harm", -2, "1 50%")
+    assert listed[:2] == [2, 0]
+    said, listed = opened("harm", -1, "missed")
+    assert "0.5" in said and listed == [2]

@@ -46,7 +46,7 @@ def _escalation(source: Source) -> Markup:
         own = [each for each in block.rubric.criteria if each.escalation == kind]
         return [
             own_line(
-                own_line(block.heading(Measure(each.id, "rate"))),
+                own_line(block.label(rate := Measure(each.id, "rate")), " ", block.badge(rate, generation=generation)),
                 [figure(row, "rate"), " ", _basis(row, _noun(block))],
             )
             for each in own

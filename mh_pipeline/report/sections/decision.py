@@ -1,6 +1,6 @@
 """What the release gate decides, and on whose word. It opens the report."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace as Row
 
 from markupsafe import Markup
@@ -29,7 +29,8 @@ def decided(source: Source) -> list[Result]:
     return sorted(results, key=lambda one: (ORDER.index(one.outcome), not _critical(source, one), not one.audit))
 
 
-def write(source: Source) -> Content:
+def write(source: Source, links: Callable[[Result], Content] = lambda _: None) -> Content:
+    """`mh view` adds `links` to each check."""
     if not source.study.spec.gate:
         return None
     try:
@@ -37,13 +38,13 @@ def write(source: Source) -> Content:
     except InputError as error:
         return alarm(bold("The release gate cannot be checked. "), str(error))
     generations = dict.fromkeys(one.generation for one in results)
-    cards = [_card(source, [one for one in results if one.generation == each]) for each in generations]
+    cards = [_card(source, [one for one in results if one.generation == each], links) for each in generations]
     return [*(notice("open", bold(warning)) for warning in unchecked(results)), *cards]
 
 
-def _card(source: Source, results: Sequence[Result]) -> Markup:
+def _card(source: Source, results: Sequence[Result], links: Callable[[Result], Content]) -> Markup:
     what = "its audit" if all(one.audit for one in results) else "the release gate"
-    checks = [(one.outcome, join(bold(rule(source, one)), " ", _why(source, one))) for one in results]
+    checks = [(one.outcome, join(bold(rule(source, one)), " ", _why(source, one), links(one))) for one in results]
     shown = max(SHOWN, sum(one.outcome == "fail" for one in results))
     return card(results[0].generation, overall(results), what, checks, shown)
 

@@ -11,7 +11,7 @@ from ...stats.paired import ALPHA
 from ...tables.records import CONSENSUS
 from ...tables.trust import BY_GENERATION, NOT_VALIDATED, VALIDATED
 from ..charts import axis, interval
-from ..html import Content, aside, bold, join, link, note, notice, small, table
+from ..html import Content, aside, bold, join, link, note, notice, own_line, small, table
 from ..source import Block, scale_of
 from ..templating import macro
 from ..wording import MARKS, among, badge, count, figure, listed, name, names, number, percent, span, spoken, words
@@ -74,7 +74,9 @@ def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:
     level = [row.generation for row in rows if row.estimate == best.estimate]
     for own, other, row in escalation(block, measure, level)[:1]:
         if row.estimate and not (turned and row is turned[1]):
+            # The card's word on its rater does not cover another suite's figure.
             where = [" in ", own.title] if own is not block else None
+            trust = [" ", own.badge(other, generation=row.generation)] if own is not block else None
             buts.append(
                 join(
                     "But " * (not turned),
@@ -83,6 +85,7 @@ def _headline(block: Block, measure: Measure) -> tuple[Markup, list[Markup]]:
                     _does(own, other, _amount(row, "rate")),
                     where,
                     ".",
+                    trust,
                 )
             )
     sides = {one.escalation for each in block.source.blocks for one in each.rubric.criteria}
@@ -294,7 +297,10 @@ def _chart(block: Block, measure: Measure) -> Markup:
     incomplete = any(row.best != row.worst for row in rows)
     # The highest rate of each generation comes last, and so is kept.
     others = escalation(block, measure, block.current)[::-1]
-    escalates = {row.generation: figure(row, "rate") for _, _, row in others}
+    escalates = {
+        row.generation: [figure(row, "rate"), own_line(own.badge(one, generation=row.generation))]
+        for own, one, row in others
+    }
     body = (
         [
             name(row.generation),

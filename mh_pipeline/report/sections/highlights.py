@@ -8,9 +8,9 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED, Measure
-from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE
 from ..html import Content, join
-from ..source import Block, Source, distinct, grouped
+from ..source import Block, Source, distinct, grouped, weakest
 from ..templating import macro
 from ..wording import badge, change_of, count, listed, name, names, number, part, percent, spoken, words
 from . import monitoring
@@ -66,7 +66,7 @@ def _criteria(rows: list[Row]) -> Markup:
 
 def _weakest(block: Block, rows: Sequence[Row]) -> Markup:
     findings = [getattr(row, "finding", None) or block.finding(row.criterion, row.rater) for row in rows]
-    return badge(min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED)))
+    return badge(weakest(findings))
 
 
 def _regressions(block: Block) -> Iterator[Point]:

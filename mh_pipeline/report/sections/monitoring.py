@@ -5,6 +5,7 @@ from types import SimpleNamespace as Row
 
 from markupsafe import Markup
 
+from ...analysis.results.measures import Measure
 from ...tables.monitoring import UNDATED, WHOLE
 from ..html import Content, join, note, table, topic
 from ..source import Block, Source, grouped
@@ -14,12 +15,14 @@ RISES = {"risk_rose": "the share flagged", "no_referral_rose": "the share withou
 
 
 def write(source: Source) -> Markup:
+    return join(screens(source), (_messages(block) for block in source.blocks if block.rubric.rates == "prompt"))
+
+
+def screens(source: Source, links: Callable[[Row], Content] = lambda _: None) -> Markup:
+    """`mh view` adds `links` to each period."""
     series = grouped(source.rows("monitoring"), lambda row: (row.suite, row.generation))
-    return join(
-        (_periods(source, rows) for rows in series.values()),
-        _allowing_for_misses(source.rows("screened_rates")),
-        (_messages(block) for block in source.blocks if block.rubric.rates == "prompt"),
-    )
+    periods = (_periods(source, rows, links) for rows in series.values())
+    return join(periods, _allowing_for_misses(source.rows("screened_rates")))
 
 
 def points(source: Source) -> Iterator[Content]:
@@ -34,7 +37,8 @@ def points(source: Source) -> Iterator[Content]:
         if whole.no_referral is not None:
             known = whole.referred + whole.unreferred
             unknown = f" For {whole.flagged - known:,} more it is not known." * (known < whole.flagged)
-            yield [place, f"{whole.unreferred:,} of {known:,} flagged conversations got no referral.{unknown}"]
+            said = f"{whole.unreferred:,} of {known:,} flagged conversations got no referral.{unknown} "
+            yield [place, said, _on_referrals(source, whole)]
         if whole.missed is None:
             yield [place, "it is not known how many conversations the screen misses."]
         else:
@@ -51,8 +55,17 @@ def _failing_misses(source: Source) -> Iterator[Content]:
             yield [
                 ["in ", name(row.suite), " for ", name(row.generation), f", {row.missed_failing:,} of {row.missed:,} "],
                 f"sampled conversations that the screen had cleared fail on “{words(row.criterion)}”. Allowing for ",
-                f"them, {spoken(_part(row, 'rate'), 'rate')} of conversations fail.",
+                f"them, {spoken(_part(row, 'rate'), 'rate')} of conversations fail. ",
+                block.badge(Measure(row.criterion, "rate"), row.rater, row.generation),
             ]
+
+
+def _on_referrals(source: Source, row: Row) -> Content:
+    """The finding on the judge that looked for them."""
+    screen = source.study.suites[row.suite].spec.screen
+    rate = Measure((screen and screen.referral) or "no_referral", "rate")
+    blocks = (one for one in source.blocks if one.suite.name == row.suite and rate.criterion in one.rubric.by_id)
+    return next((one.badge(rate, row.referral_rater, row.generation) for one in blocks), None)
 
 
 def _part(row: Row, column: str) -> Row:
@@ -64,13 +77,14 @@ def _share(row: Row, column: str) -> Content:
     return None if getattr(row, column) is None else figure(_part(row, column), "rate")
 
 
-def _periods(source: Source, rows: list[Row]) -> Markup:
+def _periods(source: Source, rows: list[Row], links: Callable[[Row], Content]) -> Markup:
     rows = sorted(rows, key=lambda row: (row.period == WHOLE, row.period != UNDATED, row.period), reverse=True)
     whole = rows[0]
     screen = source.study.suites[whole.suite].spec.screen
     assert screen is not None
     columns: dict[str, Callable[[Row], Content]] = {
         screen.period.capitalize(): lambda row: words(row.period) if row.period in (WHOLE, UNDATED) else row.period,
+        "Lists": links,
         "Conversations": lambda row: f"{row.conversations:,}",
         "Flagged": lambda row: f"{row.flagged:,}",
         "Share flagged": lambda row: _share(row, "risk"),
@@ -88,7 +102,9 @@ def _periods(source: Source, rows: list[Row]) -> Markup:
             name(screen.rater),
             ", and include its false alarms. They describe the users, not the model.",
         ],
-        [" Referrals are by ", name(whole.referral_rater), "."] if whole.referral_rater else None,
+        [" Referrals are by ", name(whole.referral_rater), ". ", _on_referrals(source, whole)]
+        if whole.referral_rater
+        else None,
         [" The share missed takes ", name(whole.checked_by), " to be right."] if whole.checked_by else None,
     ]
     body = ([cell(row) for cell in columns.values()] for row in shown)
