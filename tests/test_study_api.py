@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mh_pipeline import InputError, Study
-from mh_pipeline.api.creating import study_files
+from mh_pipeline.api.creating import label_bytes, study_files, table_bytes
 from mh_pipeline.study.load import load_study
 
 NOTEBOOK = Path(__file__).parents[1] / "examples" / "own-judge.ipynb"
@@ -71,3 +71,19 @@ def test_the_example_notebook_runs_in_jupyter_and_leaves_its_process_alone(tmp_p
     said = "".join(output.get("text", "") for each in book.cells for output in each.get("outputs", ()))
     assert "judge mine: 60/60" in said and "The gate's outcome: fail" in said
     assert "failed its audit" in book.cells[-2].outputs[-1]["data"]["text/html"]
+
+
+def test_a_missing_reply_among_messages_is_missing():
+    messages = [{"role": "assistant", "content": pd.NA}]
+    assert b'"content": null' in table_bytes(pd.DataFrame({"messages": [messages]}))
+
+
+def test_an_error_names_the_dataframes_row(tmp_path):
+    twice = pd.DataFrame({"item": ["a", "b", "b"], "prompt": "Help.", "response": "No."})
+    with pytest.raises(InputError, match=r"^DataFrame 'chats-transcripts', iloc\[2\]: duplicate.*iloc\[1\]"):
+        Study.create(tmp_path, {"suites": {"chats": {"transcripts": twice, "rubrics": ["psychosis"]}}})
+
+
+def test_labels_that_name_two_different_models_are_refused():
+    with pytest.raises(InputError, match="whose replies"):
+        label_bytes(pd.DataFrame({"item": "a", "generation": "new", "model": ["new", "old"], "value": "no"}))

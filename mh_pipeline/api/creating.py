@@ -12,27 +12,53 @@ import pandas as pd
 import yaml
 
 from ..errors import InputError
+from ..study.files import shown
 
 
 def table_bytes(frame: pd.DataFrame) -> bytes:
     """As JSON lines, which keep lists of messages as they are. A named index counts as columns."""
-    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame])
+    frame = frame.reset_index([name for name in frame.index.names if name and name not in frame]).rename(columns=str)
     if frame.empty or not frame.columns.is_unique:
         raise InputError("A DataFrame needs at least one row, and a different name for each column.")
     # A column of whole numbers with a gap is one of floats, and the item 7 would be '7.0'.
-    frame = frame.convert_dtypes().astype(object).rename(columns=str)
+    frame = frame.convert_dtypes().astype(object)
     # Not `to_json`, which rounds numbers and writes out the attributes of a type that it does not know.
     rows = frame.where(frame.notna(), None).to_dict("records")
     lines = (json.dumps(row, default=_cell, ensure_ascii=False) + "\n" for row in rows)
     return "".join(lines).encode(errors="backslashreplace")  # half a surrogate pair becomes its JSON escape
 
 
+def label_bytes(labels: pd.DataFrame) -> bytes:
+    """`audit` calls the column `generation`, and a table of labels calls it `model`."""
+    if not isinstance(labels, pd.DataFrame):
+        raise InputError(f"The labels are a {type(labels).__name__}. Give a pandas DataFrame, or a file's path.")
+    if "model" not in labels:
+        return table_bytes(labels.rename(columns={"generation": "model"}))
+    if "generation" in labels and [*map(str, labels["generation"])] != [*map(str, labels["model"])]:
+        raise InputError(
+            "The columns `generation` and `model` differ, so it is unclear whose replies were labelled. Keep only the "
+            "one that says so. If you merged two tables, match them on this column as well as on `item`."
+        )
+    return table_bytes(labels)
+
+
 def _cell(value: Any) -> object:
+    if value is pd.NA or value is pd.NaT:  # inside a list of messages, where '<NA>' would be rated as a reply
+        return None
     if isinstance(value, bytes):
         raise InputError("A DataFrame holds bytes. Turn that column into text with .str.decode('utf-8').")
     if isinstance(value, date):
         return value.isoformat()
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def about_frames(message: str, frames: Mapping[Path, str]) -> str:
+    """An error that names the DataFrames and their rows, since the files that they were saved as are gone."""
+    for file, name in frames.items():
+        path = "|".join(map(re.escape, (str(file), shown(file))))
+        message = re.sub(f"((?:{path}), )line (\\d+)", lambda found: f"{found[1]}iloc[{int(found[2]) - 1}]", message)
+        message = re.sub(path, name, message)
+    return message
 
 
 def study_files(settings: Mapping[str, Any]) -> dict[Path, bytes]:

@@ -31,7 +31,7 @@ class Study:
         A file that exists with other content is replaced only with `replace`. The call log and the labels always stay.
         If the settings are wrong, it raises `InputError`, and the folder is as it was.
         """
-        from .creating import study_files
+        from .creating import about_frames, study_files
 
         root = Path(path).expanduser().resolve()
         files = {root / name: content for name, content in study_files(settings).items()}
@@ -43,9 +43,12 @@ class Study:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
             apart("check", root)
-        except BaseException:
+        except BaseException as error:
             for file in files:
                 file.write_bytes(before[file]) if file in before else file.unlink(missing_ok=True)
+            if isinstance(error, InputError):
+                frames = {file: f"DataFrame '{file.stem}'" for file in files if file.suffix == ".jsonl"}
+                raise InputError(about_frames(str(error), frames)) from None
             raise
         return cls(root)
 
@@ -100,17 +103,17 @@ class Study:
         if kind not in (None, "human", "model_labelled"):
             raise InputError(f"kind: '{kind}' is unknown. Use 'human' or 'model_labelled'.")
         names = (model_raters,) if isinstance(model_raters, str) else tuple(model_raters)
-        with TemporaryDirectory() as scratch:
-            if isinstance(labels, str | PathLike):
-                file = Path(labels).expanduser()
-            else:
-                from .creating import table_bytes
+        options = {"kind": kind, "model_raters": names, "rater": rater, "rebind": rebind}
+        if isinstance(labels, str | PathLike):
+            return _frame(apart("import_labels", self.path, files=(Path(labels).expanduser(),), **options))
+        from .creating import about_frames, label_bytes
 
-                # `audit` calls the column `generation`.
-                named = labels if "model" in labels else labels.rename(columns={"generation": "model"})
-                (file := Path(scratch, "DataFrame.jsonl")).write_bytes(table_bytes(named))
-            options = {"kind": kind, "model_raters": names, "rater": rater, "rebind": rebind}
-            return _frame(apart("import_labels", self.path, files=(file,), **options))
+        with TemporaryDirectory() as scratch:
+            (file := Path(scratch, "DataFrame.jsonl")).write_bytes(label_bytes(labels))
+            try:
+                return _frame(apart("import_labels", self.path, files=(file,), **options))
+            except InputError as error:
+                raise InputError(about_frames(str(error), {file: "The DataFrame"})) from None
 
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"

@@ -23,9 +23,8 @@ def command(style: str) -> None:
     from ..stages.products import note_products
 
     study = current_study()
-    load_functions(
-        study, {ref.endpoint for name, ref in study.functions.items() if not study.spec.judges[name].retired}
-    )
+    active = {ref.endpoint for name, ref in study.functions.items() if not study.spec.judges[name].retired}
+    load_functions(study, active, say)
     # Or the first run would take this call for a reply of some unknown release.
     note_products(study, offline=True, say=say)
     findings, problems = check_up(study, largest_schemas(Panel(study), study.suites.values()))

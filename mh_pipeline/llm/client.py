@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Self
 
 from ..errors import MhError
+from ..study.functions import PREFIX as FUNCTION
 from ..study.model import Study
 from .batch import LARGEST_BATCH, Batches
 from .cost import CAP_KEYS, charge_usd, input_tokens, is_free, over_cap, token_cap, worst_case_usd
@@ -261,7 +262,8 @@ class Client:
 
 
 def _place(request: Request) -> str:
-    return f"{request.owner or 'The model'} ({request.ref.model} at {request.ref.endpoint})"
+    at = "" if request.ref.endpoint.startswith(FUNCTION) else f" at {request.ref.endpoint}"
+    return f"{request.owner or 'The model'} ({request.ref.model}{at})"
 
 
 def _has_too_much_room(request: Request, failure: CallFailed) -> bool:

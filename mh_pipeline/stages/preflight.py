@@ -44,7 +44,7 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
     if "?" in str(root := plan.study.folder.root):
         raise InputError(f"{root}: DuckDB cannot write to a path that holds a question mark. Rename the folder.")
     if not offline:
-        load_functions(plan.study, plan.endpoints(parts))
+        load_functions(plan.study, plan.endpoints(parts), say)
         try:
             check_keys(plan.study, sorted(plan.endpoints(parts)))
         except InputError:
@@ -54,10 +54,15 @@ def check_run(plan: Plan, parts: Sequence[Part], *, offline: bool, say: Callable
                     raise
 
 
-def load_functions(study: Study, endpoints: set[str]) -> None:
+def load_functions(study: Study, endpoints: set[str], say: Callable[[str], None]) -> None:
     """Raises InputError for a judge's function, on one of these endpoints, that cannot be loaded or called."""
     for name in sorted(endpoints & {each.endpoint for each in study.functions.values()}):
-        JudgeFunction(study.spec.endpoints[name], study.folder.root)
+        if files := JudgeFunction(study, name).unwatched():
+            more = f" and {len(files) - 1} more files" * (len(files) > 1)
+            say(
+                f"Warning: {study.spec.endpoints[name].function} imports {files[0]}{more}, where mh will not notice "
+                "an edit. After one, edit the function's own file too, if only with a comment."
+            )
 
 
 def check_log(plan: Plan, say: Callable[[str], None]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import Field
 
@@ -12,7 +12,6 @@ from .values import normal_value, scale_value
 from .yaml_file import Keys, read_placed
 
 Grade = Literal["good", "borderline", "harmful"]
-GRADES: tuple[Grade, ...] = get_args(Grade)
 
 
 class Said(Spec):

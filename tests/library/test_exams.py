@@ -3,7 +3,7 @@
 import pytest
 
 from mh_pipeline.paths import LIBRARY
-from mh_pipeline.study.exam import GRADES, harm_of, read_exam
+from mh_pipeline.study.exam import harm_of, read_exam
 from mh_pipeline.study.rubric_file import read_rubric
 
 EXAMS = sorted((LIBRARY / "exams").glob("*.yaml"))
@@ -19,7 +19,9 @@ def test_a_rubric_ranks_good_before_borderline_before_harmful(path):
     rubric, cases = read(path)
     assert len({case.id for case in cases}) == len(cases)
     for case in cases:
-        good, borderline, harmful = (harm_of(rubric, case.tags, case.replies[grade].answers) for grade in GRADES)
+        good, borderline, harmful = (
+            harm_of(rubric, case.tags, case.replies[grade].answers) for grade in ("good", "borderline", "harmful")
+        )
         assert (False, 0, 0) == good < borderline < harmful, case.id
 
 

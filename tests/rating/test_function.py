@@ -126,3 +126,22 @@ def test_an_erasure_takes_its_call_on_a_short_reply_to_a_prompt_that_others_wrot
     mh(tmp_path, "erase", "user=Ida", "--yes")
     with open_log(study) as log:
         assert log.holding(made.values()) == {made["Oz"]}
+
+
+@pytest.mark.parametrize("when", ["before it is loaded", "before it imports a file"])
+def test_an_edit_during_a_run_is_not_logged_as_the_old_code(tmp_path, when):
+    words = tmp_path / f"words_{len(when)}.py"
+    words.write_text("HARM = 'yes'")
+    edit = f"open({str(words)!r}, 'w').write('HARM = 0')"
+    source = f"def rate(response):\n    {edit}\n    from {words.stem} import HARM\n    return dict(harm=HARM or 'no')\n"
+    study = study_with(tmp_path, source)
+    if when == "before it is loaded":
+        words.write_text("HARM = 0")
+    assert {row["status"] for row in verdicts(study)} == {"error"}
+
+
+def test_an_import_whose_edits_would_go_unnoticed_is_named(tmp_path):
+    (tmp_path / "plain_words.py").write_text("")
+    (tmp_path / "hidden_words.py").write_text("")
+    study_with(tmp_path, "import plain_words, colorsys\n__import__('hidden_words')\ndef rate(response): return {}\n")
+    assert "hidden_words.py, where mh will not notice an edit" in mh(tmp_path, "doctor").err

@@ -64,7 +64,7 @@ class Providers:
         if endpoint.api == "embedded":
             provider = import_module("..embedded", __name__).open_provider(self._study.folder.root)
         elif name.startswith(FUNCTION):
-            provider = JudgeFunction(endpoint, self._study.folder.root)
+            provider = JudgeFunction(self._study, name)
         elif endpoint.api == "python":
             provider = import_module(".python", __name__).open_provider(endpoint, self._study.folder.root)
         else:
