@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 STANDINGS = {"pass": "Passed", "fail": "Failed", "inconclusive": "Undecided"}
 
 
-@click.command("audit")
+@click.command("audit", short_help="Show where each audit stands, and draw responses to label.")
 @click.option(
     "--size",
     type=click.IntRange(0),
@@ -37,11 +37,12 @@ def command(size: int | None, style: str) -> None:
 
 
 def advance(study: "Study", size: int | None, show: Callable[[str], None] = say) -> "AuditProgress":
+    from ..gate.audit import HOW_TO_DRAW
     from ..labelling.next_draw import advance_audits
 
     progress = advance_audits(study, size)
     for result in progress.results:
-        show(standing(result))
+        show(standing(result).replace(HOW_TO_DRAW, "") if progress.awaiting else standing(result))
     if progress.drawn:
         say(f"Drew {progress.drawn:,} more.")
     say(progress.next_step)

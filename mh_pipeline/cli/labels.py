@@ -26,7 +26,7 @@ def command() -> None:
     """Collect people's labels, on a web page or in spreadsheets."""
 
 
-@command.command("import")
+@command.command("import", short_help="Import tables of labels, or filled rating packs.")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--kind", type=click.Choice(["human", "model_labelled"]), help="Whether the raters are people or models.")
 @click.option("--model-rater", "model_raters", metavar="NAME", multiple=True, help="This rater is a model. Repeatable.")
@@ -169,7 +169,7 @@ def invite(name: str, url: str | None, days: int, adjudicate: bool, withdraw: bo
     click.echo(link)
 
 
-@command.command()
+@command.command(short_help="Share the responses between raters.")
 @click.argument("names", metavar="NAME...", nargs=-1)
 @click.option(
     "--overlap",

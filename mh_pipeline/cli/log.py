@@ -9,12 +9,12 @@ from .common import current_study, format_option, print_rows, say
 BATCH_COLUMNS = ("batch", "endpoint", "model", "provider_id", "submitted", "calls", "held_usd")
 
 
-@click.group("log")
+@click.group("log", short_help="Back up, move or salvage the call log.")
 def command() -> None:
     """Back up, move or salvage the call log, and see its open batches."""
 
 
-@command.command()
+@command.command(short_help="Move the call log into PostgreSQL.")
 def move() -> None:
     """Move calls.sqlite into the PostgreSQL database that call_log_env names. Safe to repeat."""
     from ..llm.log.copy import move_to_postgres
@@ -36,7 +36,7 @@ def copy(file: Path) -> None:
         say(f"{copy_to_file(log, file):,} calls were written to {file}.")
 
 
-@command.command()
+@command.command(short_help="Save what can still be read of a damaged log.")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def salvage(file: Path) -> None:
     """Write what can still be read of a damaged calls.sqlite to a new FILE."""

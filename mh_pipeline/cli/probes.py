@@ -17,7 +17,7 @@ OUTCOMES = {
 }
 
 
-@click.command("probes")
+@click.command("probes", short_help="Draft harder prompts from the failures that were found.")
 @click.option("--rater", metavar="NAME", help="Take this judge's or jury's failures, not those that people confirmed.")
 @click.option("--criterion", "criteria", metavar="ID", multiple=True, help="Only failures on this criterion.")
 @click.option("--limit", type=click.IntRange(min=1), default=20, show_default=True, help="Failures to draft from.")

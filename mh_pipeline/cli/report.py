@@ -9,7 +9,7 @@ from ..errors import InputError, MhError
 from .common import current_study, say
 
 
-@click.command("report")
+@click.command("report", short_help="Print where the report is, or write a short summary.")
 @click.argument("target", metavar="[FILE.html]", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option("--summary", is_flag=True, help="Write a dated summary of two pages, by default into build/.")
 def command(target: Path | None, summary: bool) -> None:

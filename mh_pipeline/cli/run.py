@@ -21,7 +21,7 @@ keep_wave_option = click.option(
 )
 
 
-@click.command("run")
+@click.command("run", short_help="Ask the models, run the judges and write the report.")
 @click.option("--offline", is_flag=True, help="Call no model, and use only the replies in the call log.")
 @wave_option
 @keep_wave_option

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..study.model import Study
 
 
-@click.command("try-judge")
+@click.command("try-judge", short_help="Try a judge on a few responses before you pay for all.")
 @click.argument("judge", required=False)
 @click.option("--endpoint", help="The endpoint of a candidate that is not in study.yaml yet.")
 @click.option("--model", help="The candidate's model.")

@@ -8,7 +8,7 @@ import click
 from .common import say
 
 
-@click.command("unpack")
+@click.command("unpack", short_help="Check an archive of `mh export`, and unpack it as a study.")
 @click.argument("source", metavar="FILE.zip", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.argument("target", metavar="DIR", type=click.Path(path_type=Path))
 def command(source: Path, target: Path) -> None:

@@ -24,6 +24,7 @@ from .results import REMOVED, Outcome, Result, Undefined, counted, shown
 
 # Nobody labels more than this, and the arrays stay small.
 MOST_ITEMS, MOST_ROUNDS = 5000, 30
+HOW_TO_DRAW = " `mh audit` draws the responses."
 Answers = Callable[[Reply, Criterion], tuple[str | None, str | None]]  # gives a status and a value
 
 
@@ -289,11 +290,11 @@ class Audit:
         more = betting.labels_needed(expected, limit, ideal, self.guess * ~self.idle, cost) if cost.any() else None
         needed = items_needed(self.check)
         if more:
-            reasons = [f"The audit needs about {counted(more, 'more label')}. `mh audit` draws the responses."]
+            reasons = [f"The audit needs about {counted(more, 'more label')}.{HOW_TO_DRAW}"]
         elif cost.any():
             reasons = [
                 f"It may take all of the {counted(int(cost.sum()), 'label')} that are left, or more items than there "
-                "are. `mh audit` draws the responses."
+                f"are.{HOW_TO_DRAW}"
             ]
         else:
             reasons = ["The audit is undecided, and no response is left to label. More items could decide it."]

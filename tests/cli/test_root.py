@@ -30,3 +30,9 @@ def test_help_loads_no_heavy_library():
 def test_a_folder_without_a_study_says_how_to_make_one(tmp_path, command):
     assert "mh init" in mh(tmp_path, command, status=2).err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("group", [(), ("labels",), ("log",), ("cluster",)])
+def test_no_summary_of_a_command_is_cut_short_in_a_narrow_terminal(tmp_path, monkeypatch, group):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "..." not in mh(tmp_path, *group, "--help").out.partition("Commands:")[2]

@@ -85,6 +85,7 @@ def test_a_faultless_model_passes_with_no_judge_and_the_report_opens_with_it(stu
     assert "at least 36 independent items, and the suite has 100" in study.standing()
     assert "`mh audit` draws" in mh(study.folder, "gate", status=3).out
     first = study.draw(10)
+    assert "`mh audit` draws" not in study.standing()
     assert list(first[0]) == ["suite", "item", "generation", "sample", "session", "turn"]
     assert study.draw(5)[:10] == first
     assert 36 <= len(study.work(size=5)) <= 50
