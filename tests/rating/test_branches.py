@@ -40,7 +40,7 @@ JUDGED = {
 @pytest.mark.parametrize(
     ("criteria", "message"),
     [
-        ((NO_HELP, RISK), "no criterion above it"),
+        ((NO_HELP, RISK), "not a criterion above it"),
         ((RISK, NO_HELP | {"when": {"risk": ["high"]}}), "'high' is not on its scale"),
         ((RISK, NO_HELP | {"when": {"risk": []}}), "no value is listed"),
         ((RISK | {"turns": [2, 3]}, NO_HELP), "Give it the same 'turns'"),
