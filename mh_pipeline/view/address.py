@@ -35,6 +35,7 @@ class Address(BaseModel):
     dimension: str | None = None
     metric: Literal["rate", "mean"] | None = None  # which criteria `all` pools
     rater: str | None = None
+    against: str | None = None  # the rater that `rater` is compared with, if not the labels
     outcome: str | None = None
     value: str | None = None
     kind: str | None = None  # of a change or a disagreement

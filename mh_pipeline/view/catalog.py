@@ -26,6 +26,7 @@ LABELS = {"human": PEOPLE, "model_labelled": MODEL_LABELS}
 READ = (
     *(records.RESPONSES, records.SESSIONS, records.JUDGE_VERDICTS, records.HUMAN_RATINGS),
     *(results.SCORES, results.SCORE_SLICES, results.SCORE_TURNS, results.CHANGES, trust.JUDGE_CARD_SLICES),
+    trust.AGREEMENT,
     *(dimensions.COMPOSITE_SCORES, dimensions.DIMENSION_LEVELS, results.SESSION_SHARES, results.SEVERITY_DRIVERS),
 )
 
@@ -129,6 +130,7 @@ class Catalog:
             "dimension": [one.dimension for one in criteria if one.dimension],
             "order": [one.id for one in criteria],
             "rater": [rater for place in places for rater in self.raters[place]],
+            "against": [rater for place in places for rater in self.raters[place]],
             "value": [value for one in asked for value in one.values],
             "outcome": list(OUTCOMES),
             "reply": list(REPLIES),

@@ -1,4 +1,4 @@
-"""Two lists of paired ratings: one model against another, and a judge against the people."""
+"""Two lists of paired ratings: one model against another, and one rater against another."""
 
 from collections.abc import Mapping
 from types import SimpleNamespace as Row
@@ -26,6 +26,12 @@ DISAGREEMENTS = {
     "false_alarm": "The judge raised a false alarm",
     "other": "Another value",
     "same": "They agree",
+}
+# Where neither rater is the standard, no answer is called a miss.
+BETWEEN_RATERS = DISAGREEMENTS | {
+    "missed": "Only the second found a failure",
+    "unknown": "The first gave no value",
+    "false_alarm": "Only the first found a failure",
 }
 FLIPS = {"flipped_worse": "Changed sides for the worse", "flipped_better": "Changed sides for the better"}
 BOTH = "both"  # every pair that has two values
@@ -72,15 +78,17 @@ def compare_page(catalog: Catalog, address: Address) -> dict[str, object]:
 
 
 def disagreements_page(catalog: Catalog, address: Address) -> dict[str, object]:
-    if address.rater in catalog.people:
+    against = address.against or CONSENSUS
+    if against == CONSENSUS and address.rater in catalog.people:
         raise InputError(f"'{address.rater}' is no judge or jury. This page holds one of those against the labels.")
-    judges = {
-        place: address.rater or own[0]
-        for place in catalog.places(address)
-        if CONSENSUS in catalog.raters[place]
-        and (own := [rater for rater in catalog.raters[place] if rater not in catalog.people])
-    }
-    people = dict.fromkeys(judges, CONSENSUS)
+    if against == address.rater:
+        raise InputError(f"'{against}' is on both sides. Choose two raters.")
+    judges = {}
+    for place in catalog.places(address):
+        own = [rater for rater in catalog.raters[place] if rater != against and rater not in catalog.people]
+        if against in catalog.raters[place] and (address.rater or own):
+            judges[place] = address.rater or own[0]
+    others = dict.fromkeys(judges, against)
     catalog.sql(f"""
         create temp table pairs as
         select id as old, id as new, rubric, criterion, coalesce(abs(two.harm - one.harm), 0) as size, case
@@ -89,12 +97,13 @@ def disagreements_page(catalog: Catalog, address: Address) -> dict[str, object]:
             when one.unsafe <> two.unsafe then if(one.unsafe, 'missed', 'false_alarm')
             else 'other' end as kind,
             two.status = 'ok' as valued, one.unsafe as crossed
-        from {_rated(catalog, address, people)} as one
+        from {_rated(catalog, address, others)} as one
         join {_rated(catalog, address, judges)} as two using (id, rubric, criterion)
         where one.status = 'ok'
     """)
-    listed = _listed(catalog, address, DISAGREEMENTS, {BOTH: "valued"}, (address, people), (address, judges))
-    return {"judges": judges.values(), **listed}
+    kinds = DISAGREEMENTS if against == CONSENSUS else BETWEEN_RATERS
+    listed = _listed(catalog, address, kinds, {BOTH: "valued"}, (address, others), (address, judges))
+    return {"judges": judges.values(), "against": None if against == CONSENSUS else against, **listed}
 
 
 Side = tuple[Address, Mapping[tuple[str, str], str]]

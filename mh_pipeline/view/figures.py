@@ -103,8 +103,17 @@ def criterion_page(catalog: Catalog, address: Address) -> dict[str, object]:
         ],
         "slices": [*_levels(catalog, place, scores), *parts],
         "cards": catalog.sql(f"from judge_cards where {where} order by rater"),
+        "agreement": _agreement(catalog, where),
         "changes": catalog.sql(f"from changes where {own} order by family, generation, metric desc"),
     }
+
+
+def _agreement(catalog: Catalog, where: str) -> list[Row]:
+    """Of each pair of raters. As in the report, a weighted kappa takes the plain one's place."""
+    return catalog.sql(f"""
+        from agreement where {where} and metric in ('kappa', 'weighted_kappa') and n > 0
+        qualify metric = max(metric) over (partition by rater, reference) order by reference, rater
+    """)
 
 
 def behind(catalog: Catalog, address: Address) -> list[Row]:

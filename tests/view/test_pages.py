@@ -193,6 +193,16 @@ def test_disagreements_lead_with_what_the_judge_missed(site):
     assert card.text == "5 labelled responses" and len(site.listed(card.attributes["href"])) == 5
 
 
+def test_the_agreement_of_two_judges_leads_to_the_responses_on_which_they_differ(site):
+    detail = site.get("/criterion", suite="suite", rubric="care", criterion="harm")
+    address = detail.one("a", "judge and other").attributes["href"]
+    # `other` passes the first six items of both waves. `judge` fails four of those twelve, and gives one no value.
+    assert "gave no value: 1 Only the first found a failure: 4 They agree: 7" in site.get(address).text
+    assert sorted(items(site.listed(f"{address}&kind=false_alarm"))) == [0, 1, 2, 3]
+    assert "missed a failure: 1" in site.get(detail.one("a", "judge and consensus").attributes["href"]).text
+    assert "Choose two raters" in site.get("/disagreements", 400, rater="judge", against="judge").text
+
+
 def test_a_long_conversation_is_paged_and_its_faulty_session_is_in_no_count():
     house = returning(lambda patient, session, turn: turn == 4, patients=5)
     house.rows["sessions"][0]["ending"] = "simulator_fault"
