@@ -54,7 +54,8 @@ def build(context: RunContext, part: Part) -> dict[str, Stamp]:
     note_last_call(context.study.folder, context.log)
     stamps = {}
     for file in files(part):
-        buffer, path = buffers[file.table], file.path(context.study.folder)
+        # Taken out, since the walk keeps `buffers` alive until the collector next runs.
+        buffer, path = buffers.pop(file.table), file.path(context.study.folder)
         stamps[file.table] = parquet.write(
             path, buffer.table, buffer.whole(), inputs, plan.log_origin, replay.unavailable
         )

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 
 from ..analysis.catalog import ANALYSES
 from ..analysis.data import Analysis, StudyData
@@ -77,6 +78,7 @@ class Publisher:
         inputs, plan = self.inputs(), self.context.plan
         built = [file for part in plan.parts for file in files(part)]
         self.close()
+        _release_memory()
         with self._private() as database:
             with connect(database, read_only=False) as connection:
                 for table in tables().values():
@@ -95,6 +97,7 @@ class Publisher:
 
     def analyse(self, analysis: Analysis) -> dict[str, Stamp]:
         data = self._staged()
+        _release_memory()
         for name in analysis.needs:
             if name in RESULTS:
                 data.connection.register(name, parquet.stream(self._result(name)).read_all())
@@ -161,6 +164,11 @@ class Publisher:
                 raise MhError(
                     f"The warehouse could not be written ({error}). Check that the disk has room, and run again."
                 ) from None
+
+
+def _release_memory() -> None:
+    """DuckDB has an allocator of its own, and cannot reuse what the steps before it have freed."""
+    pa.default_memory_pool().release_unused()
 
 
 def _load(connection: duckdb.DuckDBPyConnection, table: Table, paths: list[Path]) -> None:
