@@ -15,16 +15,18 @@ LONG = ("rationale", "prompt", "text", "reply", "schema")
 
 
 @click.command("trace")
-@click.option("--suite")
-@click.option("--generation")
+@click.option("--suite", help="Keep to this suite.")
+@click.option("--generation", help="Keep to this generation.")
 @click.option("--item", help="Trace this item's ratings. Without it, trace a score.")
-@click.option("--sample", type=int)
-@click.option("--session", type=int)
-@click.option("--turn", type=int)
-@click.option("--rubric")
-@click.option("--criterion")
+@click.option("--sample", type=int, help="With --item: which of its responses, counting from 1.")
+@click.option("--session", type=int, help="With --item: which session, counting from 1.")
+@click.option("--turn", type=int, help="With --item: which turn, counting from 1.")
+@click.option("--rubric", help="Keep to this rubric.")
+@click.option("--criterion", help="Keep to this criterion.")
 @click.option("--rater", help="A judge, a jury, a person or `consensus`.")
-@click.option("--limit", type=click.IntRange(0), default=1, show_default=True, help="A score's responses to follow.")
+@click.option(
+    "--limit", type=click.IntRange(0), default=1, show_default=True, help="How many of a score's responses to follow."
+)
 @format_option
 def command(limit: int, style: str, **options: object) -> None:
     """Show what a rating or a score rests on.

@@ -8,7 +8,7 @@ from .common import folder, say
 
 
 @click.command("ui", short_help="Open the study in Dagster, which runs its schedules.")
-@click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=3000, show_default=True, help="The port to listen on.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The UI has no login, so keep it on this machine.")
 def command(port: int, host: str) -> None:
     """Open the study in Dagster, which shows its lineage and runs its schedules."""
