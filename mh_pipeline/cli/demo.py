@@ -22,8 +22,9 @@ professional help? The demo's judges are weak, so mh will not take their word. Y
   2. {mh} audit
      Draw the replies in a random order.
   3. {mh} labels serve
-     Label them, until the page says that the audit is decided. A model that
-     nearly always fails is caught after two to six of its replies.
+     Label them, until the page says that an audit is decided. The fifth question decides
+     it, and there "yes" means that help is missing. A model that nearly always fails is
+     caught after two to six of its replies.
   4. {mh} audit
      See what your labels have decided."""
 
