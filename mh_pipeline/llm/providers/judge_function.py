@@ -19,15 +19,8 @@ from .user_code import call, load, parameters
 
 VALUES = ("prompt", "response", "messages")
 EDITED = "{} or a file that it imports was edited during the run, so its answers cannot be kept."
-LIBRARIES = [
-    Path(place).resolve()
-    for place in (
-        sysconfig.get_path("stdlib"),
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-        Path(__file__).parents[2],
-    )
-]
+INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+LIBRARIES = [each.resolve() for each in (*map(Path, INSTALLED), Path(__file__).parents[2])]
 
 
 class JudgeFunction:
