@@ -1,8 +1,10 @@
 """Real browsers: Chromium at three sizes, with touch and an accessibility check, and Firefox as a second engine."""
 
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -152,11 +154,13 @@ def firefox():
         # With no name to look up, it cannot call home. Give it addresses such as 127.0.0.1.
         Path(profile, "user.js").write_text('user_pref("network.dns.disabled", true);')
         command = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, **pipes, start_new_session=True) as process:
             try:
                 address = next(found[0] for line in process.stderr if (found := re.search(r"ws://\S+", line)))
                 with connect(f"{address}/session", proxy=None, max_size=None) as socket:
                     yield (tab := Firefox(socket))
                     assert tab.errors == []
             finally:
-                process.terminate()
+                # On a busy machine, it sometimes ignores a request to end.
+                os.killpg(process.pid, signal.SIGKILL)
