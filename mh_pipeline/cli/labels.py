@@ -31,7 +31,7 @@ def command() -> None:
 @click.option("--kind", type=click.Choice(["human", "model_labelled"]), help="Whether the raters are people or models.")
 @click.option("--model-rater", "model_raters", metavar="NAME", multiple=True, help="This rater is a model. Repeatable.")
 @click.option("--rater", metavar="NAME", help="Who filled in a rating pack or a table, if the file does not say.")
-@click.option("--rebind", is_flag=True, help="Let labels that were imported before count for a changed text.")
+@click.option("--rebind", is_flag=True, help="Let a table's labels count for a text that has changed since.")
 @column_options
 def import_(
     files: tuple[Path, ...],

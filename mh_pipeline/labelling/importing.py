@@ -11,7 +11,7 @@ from ..hashing import file_hash
 from ..rating.answer import Answer
 from ..rating.attach import read_store
 from ..rating.branches import branched
-from ..rating.matching import Matcher, folded
+from ..rating.matching import Matcher, folded, refuse
 from ..rating.people import all_labels, gap_notices
 from ..rating.quotes import verify
 from ..rating.subject import Subject
@@ -19,6 +19,7 @@ from ..storage.label_records import Import, Kind, Label, Record, Stored
 from ..storage.labels import append, locked, now
 from ..study.label_rows import OPTIONAL, REQUIRED, label_rows
 from ..study.model import LabelRow, Study
+from ..study.nested import parsed
 from ..study.privacy.redactor import Redactor
 from ..study.rating_files.columns import ColumnNames, under_our_names, with_rater
 from ..study.rubric import Rubric
@@ -40,6 +41,10 @@ TEXTLESS = "are about a reply with no text. They are kept, and rated `unavailabl
 MISQUOTED = "quote words that the text does not hold. These stand in the rationale, not in the evidence"
 RULED_OUT = "answer a question that the same rater's earlier answer rules out. They are kept, and do not count"
 REWORDED = "were given before, on another wording of the text or criterion, and now count for this one"
+OTHER_REPLY = (
+    "its `response` is not the reply that the study has for this item and model, so the rater read another text. "
+    "Name the model or wave that was rated. If the labels hold for the study's reply too, add --rebind."
+)
 
 Placed = list[tuple[str, Label]]  # each label with its place in the file
 
@@ -73,6 +78,7 @@ def import_labels(
     kinds = {label.rater: label.kind for label in before.labels}
     result, current = Imported(), current_subjects(study)
     designs: Followed = {}
+    misread: list[str] = []
     if pack := read_pack(path):
         labels, blanks = pack_labels(pack, before, Matcher(study, (), kinds), rater)
         result.blank = len(blanks)
@@ -81,6 +87,7 @@ def import_labels(
         matcher = Matcher(study, current.values(), kinds)
         labels, blanks = matcher.match(label_rows(table)), list(matcher.blanks(_blank_rows(table)))
         result.blank, result.notices = sum(map(is_blank, table.columns["value"])), list(table.warnings)
+        misread = list(_of_another_reply(study, table, labels, current))
         designs = followed_draws(study, [label for _, label in labels], before, current)
         labels = [(at, replace(x, design=designs.get((x.rubric, x.ref), "unrecorded"))) for at, x in labels]
     labels = [(at, _redacted(study, each, current)) for at, each in _with_kinds(labels, kind, model_raters)]
@@ -94,6 +101,8 @@ def import_labels(
         again = any(each.sha256 == this_file.sha256 for each in stored.imports)
         if again and not pack and not rebind:
             labels = _without_orphans(labels, stored, result)
+        elif not rebind:
+            refuse([f"{place}: {OTHER_REPLY}" for place in misread])
         new = _new_labels(labels, stored, again, result)
         # A pack's text was stored when it was exported.
         shown = [(current[each.key], study.rubrics[each.rubric].by_id[each.criterion]) for _, each in new if not pack]
@@ -115,7 +124,9 @@ def _table(
 ) -> TextTable:
     """An `id` is never taken for the item: a tool's own numbers could match other items of the study."""
     criteria = [name for rubric in study.rubrics.values() for name in rubric.by_id]
-    table = under_our_names(read_table(path, optional=(*names.given, *criteria, *OPTIONAL, *REQUIRED)), names, criteria)
+    table = under_our_names(
+        read_table(path, optional=(*names.given, *criteria, *OPTIONAL, *REQUIRED, "response")), names, criteria
+    )
     if rater and "rater" in table.columns:
         raise InputError("--rater is for rating packs, and tables with no column `rater`. This one names its raters.")
     table = with_rater(table, rater or named_for)
@@ -125,6 +136,21 @@ def _table(
         other = ", or the rater with --rater" * (name == "rater")
         table.require([name], f"Add it, or name the file's own with --{name}-column{other}.")
     return table
+
+
+def _of_another_reply(study: Study, table: TextTable, labels: Placed, current: Mapping[Key, Subject]) -> Iterator[str]:
+    """A table may hold the reply that was rated. Only letters and digits count, since tools change the rest."""
+    cells = {table.place(index): cell for index, cell in enumerate(table.column("response")) if cell}
+    for place, label in labels:
+        cell, reply = cells.get(place, ""), current[label.key].response.text or ""
+        # The column may hold an id or a provider's JSON, and a redacted reply is meant to differ.
+        is_text = not re.fullmatch(r"[!-~]*", cell) and not is_blank(cell) and parsed(cell) is cell
+        if is_text and not study.suites[label.key.suite].spec.redact and _letters(reply) not in _letters(cell):
+            yield place
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", folded(text))
 
 
 def _blank_rows(table: TextTable) -> Iterator[LabelRow]:

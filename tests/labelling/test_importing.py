@@ -134,6 +134,16 @@ def test_the_same_file_moves_to_new_wording_only_when_told_to(study, edit):
     assert ratings(study, "value", rater="ana") == ["yes"]
 
 
+def test_labels_of_another_reply_are_refused(study):
+    with pytest.raises(InputError, match=r"row 2: its `response` is not the reply.*--rebind"):
+        load(study, label(response="Please call a doctor today."))
+    assert attached(study).rows == []
+    retyped = f"**{replies()[0]['response'].upper().replace('. ', ' - ')}**"
+    for rater, response in (("ana", retyped), ("ben", "resp_17"), ("cy", '{"id": 17}')):
+        assert load(study, label(rater=rater, response=response)).added == 1
+    assert load(study, label(rater="di", response="Please call a doctor today."), rebind=True).added == 1
+
+
 def test_only_words_of_the_reply_become_evidence(study):
     load(study, label(rationale="=1+1", evidence='["rest WELL", "never said"]'))
     ((rationale, evidence),) = ratings(study, "rationale", "evidence", rater="ana")
