@@ -121,7 +121,7 @@ def test_filters(site, filters, found):
         ("/responses?criterion=harm&value=5", "no value '5'"),
         ("/responses?criterio=harm", "Did you mean 'criterion'?"),
         ("/responses?rater=ana&rater=judge", "more than once"),
-        ("/responses?page=-1", "wrong `page`"),
+        ("/responses?page=-1", "wrong page"),
         ("/responses?tag=topic", "name=value"),
         ("/response?suite=suite&item=none&generation=bot@1", "no such response"),
         ("/disagreements?rater=ana", "no judge or jury"),

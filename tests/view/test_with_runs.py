@@ -18,7 +18,7 @@ def test_the_pages_follow_a_study_through_an_edit_and_a_new_run(tmp_path, fake, 
     clinic.write_study(tmp_path, fake)
     study = load_study(tmp_path)
     site = Site(make_app(freshness.Freshness(study), lambda: open_warehouse(study.folder)))
-    assert "Run `mh run` first" in site.get("/", 503).text
+    assert "Run mh run first" in site.get("/", 503).text
 
     mh(tmp_path, "run")
     assert "2 failed of 6 responses" in site.get("/").text and not site.get("/").all("#stale")

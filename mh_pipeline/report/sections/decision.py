@@ -11,7 +11,7 @@ from ...gate.output import unchecked
 from ...gate.releases import Gate
 from ...gate.results import Result, overall
 from ...study.rubric import Criterion
-from ..html import Content, alarm, bold, code, join, notice
+from ..html import Content, alarm, bold, join, notice
 from ..source import Source
 from ..templating import macro
 from ..wording import among, count, name, number, spoken, words
@@ -20,6 +20,7 @@ SHOWN = 4
 ORDER = ("fail", "inconclusive", "pass")
 
 card = macro("findings.html", "decision")
+message = macro("parts.html", "message")
 
 
 def decided(source: Source) -> list[Result]:
@@ -89,13 +90,9 @@ def found(source: Source, one: Result) -> str:
 def _why(source: Source, one: Result) -> Markup:
     if not one.audit or one.outcome == "inconclusive":
         basis = one.labels is not None and (one.labels or not one.audit) and f" This rests on {one.rests_on}."
-        return join(_with_code(one.reason), basis or None)
+        return join(message(one.reason), basis or None)
     side = "keeps within" if one.outcome == "pass" else "goes over"
     return join(
         f"People read {count(one.labels or 0, 'reply', 'replies')}, picked at random, and found {found(source, one)}. "
         f"So on new items like these, the model {side} that limit. An audit says so wrongly at most 1 time in 40.",
     )
-
-
-def _with_code(text: str) -> Markup:
-    return join(code(part) if at % 2 else part for at, part in enumerate(text.split("`")))
