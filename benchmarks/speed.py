@@ -27,6 +27,7 @@ from .harness import CONCURRENCY, Usage, jury_study, measure, mh, patient_study,
 
 PEER = ("inspect-ai==0.3.298", "openai")
 CALLS_PER_PROMPT = 16
+JUDGE_CHECKS = 3  # a first run makes one small call to each judge before it pays for responses
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Rig:
         with standin() as provider:
             jury_study(self.folder(calls), provider.url, calls // CALLS_PER_PROMPT)
             used = mh(self.folder(calls), "run", **environment)
-            provider.expect(calls)
+            provider.expect(calls + JUDGE_CHECKS)
         return used
 
     def run(self, calls: int) -> Usage:
@@ -114,7 +115,7 @@ def limits(rig: Rig) -> Iterator[Figure]:
     with standin(latency) as provider:
         jury_study(rig.scratch / "limits", provider.url, prompts)
         mh(rig.scratch / "limits", "run")
-        provider.expect(prompts * CALLS_PER_PROMPT)
+        provider.expect(prompts * CALLS_PER_PROMPT + JUDGE_CHECKS)
         stats = provider.stats()
     if stats["most_at_once"] > CONCURRENCY:
         sys.exit(f"A model got {stats['most_at_once']} calls at once, where its limit is {CONCURRENCY}.")
