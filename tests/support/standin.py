@@ -89,6 +89,8 @@ class StandIn(FakeProvider):
                     "yes" if verdict(call.model, self.error_rates.get(call.model, 0.1), call.prompt, path[0]) else "no"
                 )
             return values[int(_chance(words, path[0]) * len(values))]
+        if path == ("notes",):  # a simulated patient's memory, which may not be empty
+            return [words]
         return words if schema.get("type") == "string" and "enum" not in schema else None
 
     def _answer(self, call):
