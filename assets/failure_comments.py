@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from mh_pipeline.llm.request import STAND_IN
 from mh_pipeline.plan import PUBLISH, Part, Plan, Stage
 from mh_pipeline.rating import sorting
-from mh_pipeline.stages.estimate import STAND_IN
 from mh_pipeline.stages.walk import Work
 from mh_pipeline.tables.failures import FAILURE_COMMENTS
 

@@ -48,8 +48,8 @@ def command(target: Path) -> None:
 
 
 def closing_lines(study: "Study", mh: str) -> list[str]:
-    from ..gate.audit import items_in_suite, items_needed
     from ..gate.checks import checks_of
+    from ..gate.sizes import items_in_suite, items_needed
     from ..labelling.next_draw import advance_audits
     from .audit import standing
 

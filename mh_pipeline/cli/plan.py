@@ -27,7 +27,7 @@ def command(wave: str | None, keep_wave: bool, redo_suspect: bool, style: str) -
 def planned(
     study: "Study", wave: str | None, keep_wave: bool, redo_suspect: bool, show: Callable[[Rows], None] = lambda _: None
 ) -> Rows:
-    from ..gate.audit import sizes_needed
+    from ..gate.sizes import sizes_needed
     from ..llm.log import open_log
     from ..llm.tools import MOST_ROUNDS
     from ..plan import make_plan

@@ -12,15 +12,15 @@ from ..hashing import digest
 from ..rating.attach import Target
 from ..rating.consensus import consensus
 from ..stats import betting
-from ..study.model import Study
-from ..study.rubric import Criterion, Tags
+from ..study.rubric import Criterion
 from ..tables.key import Key
 from ..tables.records import CONSENSUS
-from .checks import Check, checks_of
+from .checks import Check
 from .erased import erased_from
 from .labels import AuditLabels
 from .record import Record, Reply, suspicion, too_few
 from .results import REMOVED, Outcome, Result, Undefined, counted, shown
+from .sizes import items_needed, may_arise, scaled, size_needed
 
 # Nobody labels more than this, and the arrays stay small.
 MOST_ITEMS, MOST_ROUNDS = 5000, 30
@@ -47,55 +47,6 @@ class Step:
     replies: tuple[Reply, ...]
 
 
-def scaled(check: Check) -> tuple[float, float]:
-    """The limit, and the value of an item with nothing wrong. A difference from -1 to 1 is moved to between 0 and 1."""
-    return ((1 + check.rule.tolerance) / 2, 0.5) if check.kind == "baseline" else (check.rule.max_rate or 0.0, 0.0)
-
-
-def items_needed(check: Check) -> int | None:
-    limit, ideal = scaled(check)
-    return betting.items_needed((limit - ideal) / (1 - ideal))
-
-
-def size_needed(check: Check, items: int) -> str:
-    """Whether a pass is within reach of so many independent items."""
-    if (needed := items_needed(check)) is None:
-        return "No sample can show that nothing ever goes wrong, so a limit of 0 can only fail. Raise the limit."
-    text = f"A pass takes at least {counted(needed, 'independent item')}, and the suite has "
-    return text + (f"{items:,}." if items >= needed else f"only {items:,}. Add items, or raise the limit.")
-
-
-def _may_arise(check: Check, tags: Tags) -> bool:
-    return any(check.rubric.meant_to_arise(one, tags) is not False for one in check.criteria)
-
-
-def items_in_suite(study: Study, check: Check) -> int:
-    """Before any response exists."""
-    suite = study.suites[check.rule.suite]
-    tagged = [(suite.items[each.item], each.tags) for each in suite.transcripts if each.model == check.generation]
-    return len(
-        {
-            item.cluster
-            for item, tags in tagged or [(item, item.tags) for item in suite.items.values()]
-            if item.split == "test"
-            and check.covers(tags)
-            and any(one.applies(tags, one.turns[0] if one.turns else 1) for one in check.criteria)
-            and _may_arise(check, tags)
-        }
-    )
-
-
-def sizes_needed(study: Study, *, only_short: bool = False) -> list[str]:
-    """For each audited rule, how many items a pass takes. With `only_short`, for those that cannot pass."""
-    lines: dict[str, None] = {}
-    for check in checks_of(study) if any(rule.audit for rule in study.spec.gate) else ():
-        if check.rule.audit:
-            items, needed = items_in_suite(study, check), items_needed(check)
-            if not only_short or needed is None or items < needed:
-                lines[f"Gate rule {check.number}, on suite {check.rule.suite}: {size_needed(check, items)}"] = None
-    return list(lines)
-
-
 class Audit:
     """It reads the warehouse once, and can then be looked at after every label. `found` names the generations."""
 
@@ -115,7 +66,7 @@ class Audit:
         if (share := len(ranks) / len(sides[0])) < check.rule.min_coverage:
             self.doubts.append(too_few(check, share, "of the items have a response of the baseline"))
         self.suspect = [text for name in names for text in suspicion(name, record.replies(check, name))]
-        self.items = sum(any(_may_arise(check, reply.tags) for reply in sides[0][item]) for item in ranks)
+        self.items = sum(any(may_arise(check, reply.tags) for reply in sides[0][item]) for item in ranks)
         self.erased = erased_from(record, check, names)
         self.caution = record.screen_caution(check)
         # Only then are its labels a sample of all responses, which the judges' cards can use too.
@@ -134,7 +85,7 @@ class Audit:
         # Where the question will probably not arise. It serves only to forecast the labels that are needed.
         self.idle = np.zeros(self.guess.shape, bool)
         for step in self.steps:
-            self.idle[step.round, step.place] = not _may_arise(check, step.replies[0].tags)
+            self.idle[step.round, step.place] = not may_arise(check, step.replies[0].tags)
         self.flagged = None
         if check.rule.rater != CONSENSUS:
             verdicts = {at: one for name in names for at, one in record.ratings(check, name, check.rule.rater).items()}

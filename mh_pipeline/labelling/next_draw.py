@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
-from ..gate.audit import items_in_suite, size_needed
 from ..gate.checks import checks_of
 from ..gate.results import Result, blank, counted
+from ..gate.sizes import items_in_suite, size_needed
 from ..rating.frames import new_batches
 from ..storage.labels import locked
 from ..study.model import Study

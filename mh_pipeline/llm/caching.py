@@ -33,7 +33,8 @@ class InOrder:
             # At the last turn, there is no later call to store the newest part for.
             shared = min(len(history), self.turns - 1)
             breakpoints = endpoint.api == "anthropic" or endpoint.cache_breakpoints
-            request = replace(request, shared=shared if shared > 1 else 0, breakpoints=breakpoints)
+            if shared > 1 or breakpoints:  # A copy has to work out its call key again.
+                request = replace(request, shared=shared if shared > 1 else 0, breakpoints=breakpoints)
         return await self.caller.call(request)
 
 

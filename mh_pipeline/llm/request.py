@@ -134,6 +134,12 @@ class Reply:
     record: str = field(default="{}", compare=False, repr=False)  # see `replies.reread`
 
 
+# In an estimate, this marks text that no model wrote. A request that holds it cannot be in the log.
+STAND_IN = "\ue000"
+# This stands for a verdict there. A judge takes it as final, and gives rows whose rationale is STAND_IN.
+AWAITED = Reply("blocked", detail=STAND_IN)
+
+
 class Caller(Protocol):
     async def call(self, request: Request) -> Reply:
         """The logged reply, or else a new one. A provider's failure is a reply, never an exception."""

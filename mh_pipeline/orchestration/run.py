@@ -86,7 +86,7 @@ def check_before_spending(plan: Plan, parts: Sequence[Part], say: Say, *, offlin
     """`mh run`, a refresh and a run from the UI all come through here, so a new check belongs here."""
     check_run(plan, parts, offline=offline, say=say)
     if any(part.table == "responses" for part in parts):
-        from ..gate.audit import sizes_needed
+        from ..gate.sizes import sizes_needed
 
         for line in sizes_needed(plan.study, only_short=True):
             say(f"Warning: {line}")

@@ -7,7 +7,7 @@ from ..hashing import digest
 from ..llm import templates
 from ..llm.cost import CAP_KEYS, token_cap
 from ..llm.first_release import lost_its_text
-from ..llm.request import Caller, Message, Reply, Request
+from ..llm.request import AWAITED, Caller, Message, Reply, Request
 from ..study.model import Study, Suite
 from ..study.rubric import Criterion, Rubric
 from .answer import Answer, Verdict, WorkedExample
@@ -142,7 +142,7 @@ class LlmJudge:
             "unavailable": ("unavailable", "The judge can no longer be asked, and never rated this response."),
         }.get(reply.status, (reply.status, reply.detail))
         verdict = Verdict.without_values(criteria, status, reason)
-        logged = reply.status in ("blocked", "too_long")
+        logged = reply.status in ("blocked", "too_long") and reply is not AWAITED
         return replace(verdict, call_key=request.key, reply=reply) if logged else verdict
 
 

@@ -10,15 +10,11 @@ from typing import Any
 from ..llm import cost
 from ..llm.caching import ExpectedCache
 from ..llm.log import CallLog
-from ..llm.request import Reply, Request
+from ..llm.request import AWAITED, STAND_IN, Reply, Request
 from ..plan import Plan
 from ..plan.parts import Part
 from .walk import Walk
 
-# Marks text that no model wrote. A request that holds it cannot be in the log.
-STAND_IN = "\ue000"
-# Stands for a verdict. A judge takes it as final, and gives rows whose rationale is STAND_IN.
-AWAITED = Reply("blocked", detail=STAND_IN)
 REPLY_TOKENS = 400
 TOKENS_PER_PROPERTY = 70
 
