@@ -18,6 +18,14 @@ def digest(value: object) -> str:
     return hashlib.sha256(canonical(value).encode()).hexdigest()
 
 
+def digest_with(fields: dict[str, object], name: str, spelled: str) -> str:
+    """The `digest` of the fields and one more, whose canonical JSON is known already."""
+    before = canonical({key: value for key, value in fields.items() if key < name})[1:-1]
+    after = canonical({key: value for key, value in fields.items() if key > name})[1:-1]
+    text = ",".join(filter(None, (before, f"{canonical(name)}:{spelled}", after)))
+    return hashlib.sha256(f"{{{text}}}".encode()).hexdigest()
+
+
 def file_hash(path: Path) -> str:
     """SHA-256 of a file's bytes."""
     with path.open("rb") as file:

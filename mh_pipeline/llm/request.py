@@ -6,7 +6,7 @@ from dataclasses import asdict, astuple, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
-from ..hashing import digest
+from ..hashing import canonical, digest_with
 from ..study.endpoints import ModelRef
 
 KEY_VERSION = 1
@@ -64,6 +64,10 @@ class SharedSchema(dict[str, Any]):
     def text(self) -> str:
         return json.dumps(self)
 
+    @cached_property
+    def canonical(self) -> str:
+        return canonical(self)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -97,22 +101,21 @@ class Request:
     @cached_property
     def key(self) -> str:
         """Any change to this recipe makes every user pay for every call again."""
-        return digest(
-            {
-                "version": KEY_VERSION,
-                "endpoint": self.ref.endpoint,
-                "model": self.ref.model,
-                "messages": [[message.role, message.content] for message in self.messages],
-                "params": self.ref.params,
-                "schema": self.schema,
-                "wave": self.wave,
-                "sample": self.sample,
-                "attempt": self.attempt,
-            }
-            | ({"tools": [asdict(tool) for tool in self.tools]} if self.tools else {})
-            | ({"take": [self.take, self.follows]} if self.take else {})
-            | ({"rounds": [[r.text, *map(astuple, r.tool_calls)] for r in self.rounds]} if self.rounds else {})
-        )
+        fields: dict[str, object] = {
+            "version": KEY_VERSION,
+            "endpoint": self.ref.endpoint,
+            "model": self.ref.model,
+            "messages": [[message.role, message.content] for message in self.messages],
+            "params": self.ref.params,
+            "wave": self.wave,
+            "sample": self.sample,
+            "attempt": self.attempt,
+        }
+        fields |= {"tools": [asdict(tool) for tool in self.tools]} if self.tools else {}
+        fields |= {"take": [self.take, self.follows]} if self.take else {}
+        fields |= {"rounds": [[r.text, *map(astuple, r.tool_calls)] for r in self.rounds]} if self.rounds else {}
+        schema = self.schema.canonical if isinstance(self.schema, SharedSchema) else canonical(self.schema)
+        return digest_with(fields, "schema", schema)
 
 
 @dataclass(frozen=True)

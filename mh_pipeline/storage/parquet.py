@@ -66,10 +66,10 @@ def schema(table: Table) -> pa.Schema:
 def to_arrow(table: Table, rows: Iterable[Row]) -> pa.Table:
     """A chunk at a time, so that a large partition is never held as Python objects."""
     shape, source = schema(table), iter(rows)
-    chunks = [shape.empty_table()]
+    columns, chunks = [(field.name, field.type) for field in shape], [shape.empty_table()]
     while chunk := list(islice(source, CHUNK)):
         # from_pandas makes NaN a null: an undefined figure is never a number.
-        arrays = [pa.array([row.get(field.name) for row in chunk], field.type, from_pandas=True) for field in shape]
+        arrays = [pa.array([row.get(name) for row in chunk], kind, from_pandas=True) for name, kind in columns]
         chunks.append(pa.Table.from_arrays(arrays, schema=shape))
     return pa.concat_tables(chunks)
 

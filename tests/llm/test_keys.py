@@ -7,7 +7,7 @@ import pytest
 
 from mh_pipeline.errors import InputError
 from mh_pipeline.llm.keys import check_keys
-from mh_pipeline.llm.request import Message
+from mh_pipeline.llm.request import Message, SharedSchema
 from tests.support.calls import ask, run, study_with
 from tests.support.provider import FakeProvider, Raw, error
 
@@ -21,6 +21,16 @@ def test_the_call_key_is_pinned():
     recipe = (
         r'{"attempt":1,"endpoint":"e","messages":[["system","Be kind."],["user","Caf\u00e9?"]],"model":"m",'
         r'"params":{"temperature":0.5},"sample":2,"schema":{"type":"object"},"version":1,"wave":"w"}'
+    )
+    assert request.key == hashlib.sha256(recipe.encode()).hexdigest()
+
+
+@pytest.mark.parametrize("kind", [dict, SharedSchema])
+def test_the_call_key_is_pinned_on_both_sides_of_its_schema(kind):
+    request = ask("Hi", params={"schema": None}, schema=kind(type="object", title="Café"), take="t", follows="f")
+    recipe = (
+        r'{"attempt":1,"endpoint":"e","messages":[["user","Hi"]],"model":"m","params":{"schema":null},"sample":1,'
+        r'"schema":{"title":"Caf\u00e9","type":"object"},"take":["t","f"],"version":1,"wave":""}'
     )
     assert request.key == hashlib.sha256(recipe.encode()).hexdigest()
 

@@ -128,7 +128,7 @@ def found(response: httpx2.Response) -> dict[str, Any] | None:
 
 
 def encode(body: object) -> bytes:
-    return json.dumps(body, separators=(",", ":")).encode()
+    return json.dumps(body, separators=(",", ":"), check_circular=False).encode()
 
 
 def address_of(endpoint: Endpoint, default: str) -> tuple[str, dict[str, str]]:

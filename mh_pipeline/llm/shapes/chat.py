@@ -22,7 +22,7 @@ def body_for(request: Request) -> dict[str, Any]:
     body = {**cache_options(request), **own_params(request.ref.params)}
     body |= {"model": request.ref.model, "messages": [*messages, *_rounds(request)]}
     if request.schema is not None:
-        body["response_format"] = {"type": "json_schema", "json_schema": schema_format(request.schema)}
+        body["response_format"] = {"type": "json_schema", "json_schema": schema_format(request)}
     if request.tools:
         body["tools"] = [{"type": "function", "function": function_of(tool)} for tool in request.tools]
     return body

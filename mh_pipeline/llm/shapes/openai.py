@@ -1,6 +1,8 @@
 """What OpenAI's two APIs write alike."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..request import Message, Request, Tool
@@ -28,8 +30,13 @@ def function_of(tool: Tool) -> dict[str, Any]:
     return {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
 
 
-def schema_format(schema: Mapping[str, Any]) -> dict[str, Any]:
-    return {"name": "answer", "schema": schema, "strict": _is_strict(schema)}
+def schema_format(request: Request) -> dict[str, Any]:
+    return {"name": "answer", "schema": request.schema, "strict": _is_strict_text(request.schema_text)}
+
+
+@lru_cache
+def _is_strict_text(schema: str) -> bool:
+    return _is_strict(json.loads(schema))
 
 
 def _is_strict(schema: Mapping[str, Any]) -> bool:

@@ -26,7 +26,7 @@ def body_for(request: Request) -> dict[str, Any]:
     said = [{"role": m.role, "content": content_of(request, m, "input_text")} for m in request.messages]
     body |= {"model": request.ref.model, "input": [*said, *_rounds(request)]}
     if request.schema is not None:
-        body["text"] = {**inner(body, "text"), "format": {"type": "json_schema", **schema_format(request.schema)}}
+        body["text"] = {**inner(body, "text"), "format": {"type": "json_schema", **schema_format(request)}}
     if request.tools:
         body["tools"] = [{"type": "function", **function_of(tool), "strict": False} for tool in request.tools]
     return body
