@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed [CASE ...]
 
-It needs the `dev` group and Chromium. All cases take 20 minutes.
+It needs the `dev` group and Chromium. All cases take about half an hour.
 """
 
 import argparse
