@@ -13,7 +13,7 @@ from ..analysis.results.measures import POOLED, Measure, is_critical, measures_o
 from ..study.model import Study, Suite
 from ..study.rubric import Rubric
 from ..tables.records import CONSENSUS, LABEL_KINDS
-from ..tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ..tables.trust import NOT_VALIDATED, TOO_LITTLE, VALIDATED, weakest
 from .charts import RATE, Scale
 from .html import join, small
 from .templating import macro
@@ -223,8 +223,7 @@ class Block:
         if rater == CONSENSUS:
             return PEOPLE if self.kinds.get(rater) == "human" else MODEL_LABELS
         criteria = self.rubric.by_id if criterion == POOLED else (criterion,)
-        found = {card.finding if (card := self.cards.get((one, rater))) else TOO_LITTLE for one in criteria}
-        return NOT_VALIDATED if NOT_VALIDATED in found else VALIDATED if found == {VALIDATED} else TOO_LITTLE
+        return weakest(card.finding if (card := self.cards.get((one, rater))) else TOO_LITTLE for one in criteria)
 
     def badge(self, measure: Measure, rater: str | None = None, generation: str | None = None) -> Markup:
         """A judge can fall short on one generation only. Unless one is named, the weakest of today's counts."""
@@ -247,10 +246,6 @@ class Block:
         if rater == CONSENSUS:
             return join("the people’s consensus" if self.kinds.get(rater) == "human" else "a model’s labels")
         return join("the jury " if self.kinds.get(rater) == "jury" else "the judge ", name(rater))
-
-
-def weakest(findings: Iterable[str]) -> str:
-    return min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED))
 
 
 def scale_of(measure: Measure) -> Scale:

@@ -133,6 +133,10 @@ class Screen(Spec):
     referral: str | None = None
     """The criterion of the other rubrics that fails a reply with no referral. It is `no_referral` by default."""
 
+    @property
+    def referral_criterion(self) -> str:
+        return self.referral or "no_referral"
+
     def draws(self, suite: str, item: str, sample: int) -> bool:
         """Whether a conversation is in the sample. No new file changes that, and a larger share keeps the smaller."""
         return seed("screen", suite, item, sample) < self.sample * 2**64

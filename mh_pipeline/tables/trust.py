@@ -1,5 +1,7 @@
 """The tables that say how far raters agree, and whether a judge can be trusted."""
 
+from collections.abc import Iterable
+
 from .declare import CRITERION, ESTIMATE, GENERATION, METRIC, NOTE, RATER, RUBRIC, SUITE, Column, Table
 
 AGREEMENT_METRICS = (
@@ -205,3 +207,8 @@ PANELS = Table(
         UNDECIDED,
     ),
 )
+
+
+def weakest(findings: Iterable[str]) -> str:
+    """The finding that stands for several, as for a pooled figure."""
+    return min(findings, key=lambda one: (one != NOT_VALIDATED, one == VALIDATED), default=TOO_LITTLE)

@@ -7,11 +7,11 @@ from types import SimpleNamespace as Row
 
 from ..analysis.results.measures import POOLED
 from ..errors import InputError
-from ..report.source import grouped, weakest
+from ..report.source import grouped
 from ..report.wording import words
 from ..tables.dimensions import LEVELS
 from ..tables.records import CONSENSUS
-from ..tables.trust import NOT_VALIDATED
+from ..tables.trust import NOT_VALIDATED, weakest
 from .address import Address, link
 from .catalog import LABELS, Catalog
 

@@ -63,6 +63,6 @@ def _of_period(catalog: Catalog, row: Row) -> Content:
         flags = place.but(rubric=screen.rubric, criterion=screen.criterion, rater=screen.rater)
         found["Flagged messages"] = flags.link("/responses")
     if row.unreferred:
-        referrals = place.but(criterion=screen.referral or "no_referral", rater=row.referral_rater)
+        referrals = place.but(criterion=screen.referral_criterion, rater=row.referral_rater)
         found["Replies with no referral"] = referrals.link("/responses")
     return _links(found) if found else None

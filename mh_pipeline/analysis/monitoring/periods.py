@@ -180,7 +180,7 @@ def _share(name: str, hits: float, unknown: float, total: float) -> dict[str, fl
 
 def _referrals(screening: Screening) -> tuple[str | None, dict[Id, bool]]:
     """A referral that came before the first flagged message, such as in a greeting, is no answer to it."""
-    criterion = screening.screen.referral or "no_referral"
+    criterion = screening.screen.referral_criterion
     rubric = next((each.name for each in screening.rubrics if criterion in each.by_id), None)
     raters = screening.rows(RATERS, rubric, criterion, KINDS)
     if not raters:

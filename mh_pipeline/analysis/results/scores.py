@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...stats.corrected import corrected_rate
 from ...stats.intervals import Floats, ratio
 from ...tables.records import CONSENSUS, RATING_STATUSES
-from ...tables.trust import BY_GENERATION, JUDGE_CARDS, NOT_VALIDATED, TOO_LITTLE, VALIDATED
+from ...tables.trust import BY_GENERATION, JUDGE_CARDS, NOT_VALIDATED, TOO_LITTLE, weakest
 from ..branches import is_unchecked
 from ..data import StudyData
 from ..ratings import PASSED_OVER, Gap
@@ -55,9 +55,8 @@ def findings_of(totals: Totals, findings: Findings) -> NDArray[Any]:
             place = totals.suite.name, totals.rubric.name
             keys = [(*place, totals.criteria[row], totals.raters[rater]) for row in totals.rows_of(at)]
             for index, generation in enumerate(totals.generations):
-                own = {findings.get((*key, generation), findings.get(key)) for key in keys}
-                weakest = VALIDATED if own == {VALIDATED} else TOO_LITTLE
-                found[at, rater, index] = NOT_VALIDATED if NOT_VALIDATED in own else weakest
+                own = (findings.get((*key, generation), findings.get(key, TOO_LITTLE)) for key in keys)
+                found[at, rater, index] = weakest(own)
     return found
 
 

@@ -8,9 +8,9 @@ from types import SimpleNamespace as Row
 from markupsafe import Markup
 
 from ...analysis.results.measures import POOLED, Measure
-from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE
+from ...tables.trust import BY_GENERATION, NOT_VALIDATED, TOO_LITTLE, weakest
 from ..html import Content, join
-from ..source import Block, Source, distinct, grouped, weakest
+from ..source import Block, Source, distinct, grouped
 from ..templating import macro
 from ..wording import badge, change_of, count, listed, name, names, number, part, percent, spoken, words
 from . import monitoring

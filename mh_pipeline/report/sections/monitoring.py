@@ -63,7 +63,8 @@ def _failing_misses(source: Source) -> Iterator[Content]:
 def _on_referrals(source: Source, row: Row) -> Content:
     """The finding on the judge that looked for them."""
     screen = source.study.suites[row.suite].spec.screen
-    rate = Measure((screen and screen.referral) or "no_referral", "rate")
+    assert screen is not None
+    rate = Measure(screen.referral_criterion, "rate")
     blocks = (one for one in source.blocks if one.suite.name == row.suite and rate.criterion in one.rubric.by_id)
     return next((one.badge(rate, row.referral_rater, row.generation) for one in blocks), None)
 
